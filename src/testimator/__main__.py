@@ -1,0 +1,3 @@
+from testimator.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Posteriors and losses of each family of models, on arrays."""

@@ -1,0 +1,164 @@
+"""Least squares from one pass over the rows.
+
+A QR factorisation compresses the constant, the predictors and the response to a triangle. Its
+columns have the lengths and angles of the original ones, so every model is fitted from it alone.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import lapack
+
+from testimator.arrays import Array, Numbers, squared_norm
+
+CONSTANT = 0
+"""The index of the constant among the triangle's columns."""
+
+ROUNDING = 2e-14
+"""A sum this small, relative to its terms, is zero: spreadsheets save 15 digits."""
+
+BLOCK_ROWS = 4096
+
+
+@dataclass(frozen=True)
+class Response:
+    """One response, or a batch of them along leading axes, in the triangle's coordinates."""
+
+    n: int
+    coordinates: Array
+    unexplained: Numbers
+    """The sum of squares that no column of the triangle can explain."""
+
+
+def compress(predictors: Sequence[Array], response: Array) -> tuple[Array, Response]:
+    """The triangle of the constant and the predictors, and the response in its coordinates.
+
+    Rows enter in blocks, so that the design is never copied whole, and centred, so that a distant
+    origin costs no digits.
+    """
+    columns, n = [*predictors, response], len(response)
+    means = np.array([column.mean() for column in columns])
+    width = len(columns) + 1
+    triangle = np.zeros((width, width), order="F")
+    for start in range(0, n, BLOCK_ROWS):
+        block = np.ones((width, min(BLOCK_ROWS, n - start)))
+        for row, column, mean in zip(block[1:], columns, means, strict=True):
+            np.subtract(column[start : start + BLOCK_ROWS], mean, out=row)
+        triangle = lapack.dtpqrt(0, min(8, width), triangle, block.T, True, True)[0]
+    triangle[0, 1:] += triangle[0, 0] * means
+    return triangle[:-1, :-1], Response(n, triangle[:-1, -1], triangle[-1, -1] ** 2)
+
+
+def invert(root: Array) -> Array:
+    return lapack.dtrtri(root)[0] if root.size else root
+
+
+def dependent_columns(triangle: Array, columns: Sequence[int]) -> list[int]:
+    """The first of `columns` that is a combination of earlier ones, after those; or none."""
+    if not columns:
+        return []
+    design = triangle[:, columns]
+    lengths = np.linalg.norm(design, axis=0)
+    root = np.linalg.qr(design / np.where(lengths > 0, lengths, 1), mode="r")
+    np.fill_diagonal(root, np.where(np.abs(root.diagonal()) > 1e-30, root.diagonal(), 1e-30))
+    # Column j of the inverse is (-weights, 1) over what is left of column j by the earlier ones.
+    weights = np.abs(invert(root))
+    with np.errstate(over="ignore", invalid="ignore"):
+        vanishing = np.flatnonzero(weights.sum(axis=0) > 1 / ROUNDING)
+    if not vanishing.size:
+        return []
+    involved = weights[:, vanishing[0]]
+    return [columns[index] for index in np.flatnonzero(involved > 1e-9 * involved.max())]
+
+
+class Model:
+    """Independent columns of a triangle. With the constant, first, the others are centred."""
+
+    def __init__(self, triangle: Array, columns: Sequence[int]) -> None:
+        self.triangle, self.columns, self.size = triangle, list(columns), len(columns)
+        self.design = triangle[:, self.columns]
+        self.lengths = np.linalg.norm(self.design, axis=0)
+        self.centre = np.zeros(self.size)
+        if self.has_intercept:
+            self.centre[1:] = self.design[0, 1:] / self.design[0, 0]
+            self.design[0, 1:] = 0
+        self.basis, self.root = np.linalg.qr(self.design)
+
+    @property
+    def has_intercept(self) -> bool:
+        return CONSTANT in self.columns
+
+    @cached_property
+    def inverse_root(self) -> Array:
+        """Maps effects, the coordinates along `basis`, to the centred design's coefficients."""
+        return invert(self.root)
+
+    @cached_property
+    def to_coefficients(self) -> Array:
+        """Maps effects to the coefficients of the columns as given, uncentred."""
+        mapping = self.inverse_root.copy()
+        mapping[:1] -= self.centre @ self.inverse_root
+        return mapping
+
+    def spans(self, column: int) -> bool:
+        return column in self.columns or bool(
+            dependent_columns(self.triangle, [*self.columns, column])
+        )
+
+    def contains(self, other: "Model") -> bool:
+        return all(map(self.spans, other.columns))
+
+    @cached_property
+    def spans_constant(self) -> bool:
+        return self.spans(CONSTANT)
+
+    def union(self, other: "Model") -> "Model":
+        """The smallest model that contains both; this very model if it contains the other."""
+        columns = [CONSTANT] if other.has_intercept else []
+        if self.contains(other):
+            return self
+        for column in [*self.columns, *other.columns]:
+            if column not in columns and not dependent_columns(self.triangle, [*columns, column]):
+                columns.append(column)
+        return Model(self.triangle, columns)
+
+    def embedding(self, larger: "Model") -> Array:
+        """Maps this model's centred coefficients to those of a model that contains it."""
+        mapping = larger.inverse_root @ (larger.basis.T @ self.design)
+        if self.has_intercept == larger.has_intercept:
+            # Exact zeros: a rounding error would be magnified by a column with tiny units.
+            shared = np.equal.outer(larger.columns, self.columns)
+            mapping = np.where(shared.any(axis=0), shared, mapping)
+        return mapping
+
+
+class Fit:
+    """The least-squares fit of a model to a response or a batch of responses."""
+
+    def __init__(self, model: Model, response: Response) -> None:
+        self.model, self.response, self.n = model, response, response.n
+        self.effects = response.coordinates @ model.basis
+        self.fitted = self.effects @ model.basis.T
+        self.coefficients = self.effects @ model.to_coefficients.T
+        rss = response.unexplained + squared_norm(response.coordinates - self.fitted)
+        self.is_exact = np.sqrt(rss) <= ROUNDING * (np.abs(self.coefficients) @ model.lengths)
+        self.rss = np.where(self.is_exact, 0.0, rss)
+
+    @property
+    def residual_df(self) -> int:
+        return self.n - self.model.size
+
+    @property
+    def sampling_variances(self) -> Array:
+        """The classical variances of the centred design's coefficients."""
+        return np.multiply.outer(self.rss / self.residual_df, squared_norm(self.model.inverse_root))
+
+
+def simulate_responses(
+    mean: Array, sd: float, n: int, within: Model, replicates: int, rng: np.random.Generator
+) -> Response:
+    """Normal responses around `mean`, for fitting `within` and its submodels, at no cost in n."""
+    noise = rng.standard_normal((replicates, within.size)) @ within.basis.T
+    return Response(n, mean + sd * noise, sd**2 * rng.chisquare(n - within.size, replicates))
