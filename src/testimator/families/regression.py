@@ -179,6 +179,6 @@ def implied_f_level(dropped: int, residual_df: int) -> float:
     return float(special.fdtrc(dropped, residual_df, residual_df / (residual_df - 2)))
 
 
-def information_criterion(fit: Fit, penalty: float) -> Numbers:
+def information_criterion(rss: Numbers, size: int, n: int, penalty: float) -> Numbers:
     """Minus twice the log likelihood, plus `penalty` a coefficient: 2 for AIC, log n for BIC."""
-    return special.xlogy(fit.n, 2 * np.pi * np.e * fit.rss / fit.n) + penalty * fit.model.size
+    return special.xlogy(n, 2 * np.pi * np.e * rss / n) + penalty * size

@@ -1,0 +1,1 @@
+"""R-style formulas, from their text to the columns of a design."""

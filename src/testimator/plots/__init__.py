@@ -1,0 +1,1 @@
+"""Figures, drawn from plain tables without pyplot's global state."""

@@ -1,0 +1,102 @@
+"""Pictures of one decision, and of decisions along a grid of priors."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from testimator.plots.style import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PALE,
+    Figure,
+    legend_below,
+    panels,
+    plain,
+    series,
+    with_breaks,
+)
+
+MOST_SHOWN = 30
+
+
+def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit: str) -> Figure:
+    """`losses` has a row per model; `estimates` has each model's estimates and their sds."""
+    shown = estimates.head(MOST_SHOWN)
+    height = max(3.2, 1.5 + 0.24 * len(shown))
+    figure, (left, right) = panels(1, 2, (8, height), width_ratios=[2, 3])
+    _loss_bars(left, losses, unit)
+    left.set_title(f"The {selected} model is selected")
+    places = np.arange(len(shown))
+    for model, shift, marker, colour in ("reduced", -0.17, "o", BLUE), ("full", 0.17, "s", ORANGE):
+        right.errorbar(
+            shown[model],
+            places + shift,
+            xerr=2 * shown[f"{model}_sd"],
+            fmt=marker,
+            color=colour,
+            markersize=4,
+            markerfacecolor=colour if model == selected else "white",
+            linewidth=1,
+            label=f"{model} model",
+        )
+    right.set_yticks(places, [plain(name, 32) for name in shown.index], fontsize=9)
+    right.set_ylim(len(shown) - 0.4, -0.6)
+    right.set_xlabel("Estimate ± 2 posterior sd")
+    cut = f", the first {MOST_SHOWN} of {len(estimates):,}" if len(estimates) > MOST_SHOWN else ""
+    right.set_title(f"Estimates{cut}")
+    figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)
+    return figure
+
+
+def _loss_bars(axes: Axes, losses: pd.DataFrame, unit: str) -> None:
+    models, bottom = list(losses.index), losses["estimation"]
+    axes.bar(models, bottom, 0.6, color=PALE, edgecolor=GREY, label="estimation loss")
+    tops = axes.bar(
+        models,
+        losses["selection"],
+        0.6,
+        bottom,
+        color="white",
+        edgecolor=GREY,
+        hatch="///",
+        label="selection loss",
+    )
+    axes.bar_label(tops, [f"{total:.4g}" for total in losses["total"]], padding=2)
+    axes.set_ylim(0, 1.12 * losses["total"].max() or 1)
+    axes.set_ylabel(unit)
+
+
+def along_grid(rules: pd.DataFrame, estimates: pd.DataFrame, axis: str, unit: str) -> Figure:
+    """`estimates` has a column per parameter; both have a row per point of the grid."""
+    order = np.argsort(rules[axis].to_numpy())
+    rules, estimates = rules.iloc[order], estimates.iloc[order, :8]
+    figure, (left, right) = panels(1, 2, (9, 3.9))
+    grid, prefix = rules[axis].to_numpy(), "log_" if "log_loss_full" in rules else ""
+    for index, model in enumerate(("reduced", "full")):
+        losses = rules[f"{prefix}loss_{model}"]
+        left.plot(grid, losses, label=f"{model} model", **series(index, len(grid)))
+    is_logged = not prefix and (rules["reported_loss"] > 0).all()
+    left.set(xscale="log", yscale="log" if is_logged else "linear", xlabel=axis, ylabel=unit)
+    left.set_title("The model with the smaller loss is selected")
+    left.legend(frameon=False, handlelength=3)
+    regime = rules.get("selected_model", rules["selected"]).to_numpy()
+    for index, name in enumerate(estimates):
+        curve = with_breaks(grid, estimates[name].to_numpy(), regime)
+        right.plot(*curve, label=" " + plain(name, 24), **series(index, len(grid)))
+    right.set(xscale="log", xlabel=axis, ylabel="Selected estimate")
+    right.set_title("Estimates" if estimates.shape[1] < 8 else "The first eight estimates")
+    right.legend(frameon=False, fontsize=8, handlelength=3, loc="upper left", bbox_to_anchor=(1, 1))
+    return figure
+
+
+def over_stack(rules: pd.DataFrame) -> Figure:
+    figure, (axes,) = panels()
+    margins = rules["loss_full"] - rules["loss_reduced"]
+    edges = np.histogram_bin_edges(margins.dropna(), 40)
+    for model, colour, hatch in ("reduced", BLUE, ""), ("full", "white", "///"):
+        chosen = margins[rules["selected"] == model]
+        axes.hist(chosen, list(edges), color=colour, edgecolor=GREY, hatch=hatch, label=model)
+    axes.set(xlabel="Loss of the full model less that of the reduced one", ylabel="Tables")
+    legend_below(figure, axes)
+    return figure

@@ -1,0 +1,51 @@
+"""The t-plot and the residual plots."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from scipy import special
+
+from testimator.arrays import Array
+from testimator.plots.style import BLUE, GREY, ORANGE, Figure, panels, plain, with_breaks
+
+MOST_POINTS = 20_000
+
+
+def t_plot(axes: Axes, times: Array, values: Array, periods: Array | None = None) -> None:
+    stretch = np.arange(len(values)) - (np.arange(len(values)) if periods is None else periods)
+    marker = "o" if len(values) <= 300 else ""
+    curve = with_breaks(times, values, stretch)
+    axes.plot(*curve, color=BLUE, linewidth=0.9, marker=marker, markersize=2.2, label="data")
+
+
+def diagnostics(
+    y: Array, residuals: Array, name: str, periods: Array, times: Array, time_name: str
+) -> Figure:
+    figure, (series, in_time, on_fit, quantiles) = panels(2, 2, (8.5, 5.8))
+    fitted = y - residuals
+    t_plot(series, times, y, periods)
+    curve = with_breaks(times, fitted, periods - np.arange(len(y)))
+    series.plot(*curve, color=ORANGE, linestyle="--", linewidth=1, label="fit")
+    series.set(title="t-plot, with the fit dashed", xlabel=plain(time_name), ylabel=plain(name, 30))
+    t_plot(in_time, times, residuals, periods)
+    in_time.set(title="Residuals in time", xlabel=plain(time_name), ylabel="Residual")
+
+    # Thinning by rank keeps the extremes, which are what these plots are for.
+    ranks = np.linspace(0, len(y) - 1, min(len(y), MOST_POINTS)).round().astype(int)
+    shown = np.argsort(residuals)[ranks]
+    dots = {"s": 9, "color": BLUE, "linewidths": 0, "rasterized": len(y) > 2000}
+    if np.ptp(fitted) > 1e-6 * residuals.std():
+        on_fit.scatter(fitted[shown], residuals[shown], **dots)  # type: ignore[arg-type]
+        on_fit.set(title="Residuals against the fit", xlabel="Fitted value", ylabel="Residual")
+    else:
+        later = shown[np.diff(periods, prepend=np.nan)[shown] == 1]
+        on_fit.scatter(residuals[later - 1], residuals[later], **dots)  # type: ignore[arg-type]
+        on_fit.set(
+            title="Residuals against their lag", xlabel="Previous residual", ylabel="Residual"
+        )
+    scores = special.ndtri((ranks + 0.5) / len(y))
+    quantiles.scatter(scores, residuals[shown], **dots)  # type: ignore[arg-type]
+    quantiles.plot(scores[[0, -1]], scores[[0, -1]] * residuals.std(), color=GREY, linewidth=0.8)
+    quantiles.set(title="Normal quantile plot", xlabel="Normal quantile", ylabel="Residual")
+    for axes in in_time, on_fit:
+        axes.axhline(0, color=GREY, linewidth=0.8)
+    return figure

@@ -1,0 +1,1 @@
+"""From files and frames, as people really keep them, to checked columns."""

@@ -1,0 +1,160 @@
+"""A table that knows where it came from, so that every complaint names its cell."""
+
+import difflib
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from testimator.arrays import Array
+from testimator.errors import InputError, counted, listing
+from testimator.reading import numerals
+
+ROW_LABELS = re.compile(r"rownames|row\.names|Unnamed: 0", re.IGNORECASE)
+LARGEST = 1e100
+"""Squares of larger numbers, and of the inverses of smaller ones, would leave a double's range."""
+
+
+def loosely(name: str) -> str:
+    """A name without the differences that typing brings."""
+    return re.sub(r"[\s_]+", " ", unicodedata.normalize("NFKC", name).casefold()).strip("# ")
+
+
+@dataclass
+class Data:
+    """`frame` has text for column names; for a file, its index is the row number there."""
+
+    frame: pd.DataFrame
+    source: str = "the data"
+    is_file: bool = False
+    has_header: bool = True
+    na_is_missing: bool = False
+    """Whether the file marks missing numbers as NA, so that NA is no level of a factor either."""
+    comments: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def error(self, cause: str, column: str | None = None, row: int | None = None) -> InputError:
+        """`row` is a position in the frame."""
+        place = [self.source]
+        place += [] if row is None else [f"row {self.frame.index[row]}"]
+        place += [] if column is None else [f"column {column!r}"]
+        return InputError(f"{', '.join(place)}: {cause}")
+
+    def notice(self, text: str) -> None:
+        if text not in self.notices:
+            self.notices.append(text)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self.frame.columns)
+
+    @cached_property
+    def _by_loose_name(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for name in self.names:
+            groups.setdefault(loosely(name), []).append(name)
+        return groups
+
+    def has(self, name: str) -> bool:
+        return loosely(name) in self._by_loose_name
+
+    def find(self, name: str) -> str:
+        """The column that a user means by this name."""
+        alike = self._by_loose_name.get(loosely(name), [])
+        matches = [each for each in alike if each == name] or alike
+        if len(matches) > 1:
+            raise self.error(f"{len(matches)} columns are named {name!r}; rename one")
+        if not matches:
+            close = difflib.get_close_matches(name, self.names, 1)
+            guess = f"Did you mean {close[0]!r}? " if close else ""
+            header = "" if self.has_header else "The file has no header row. "
+            raise self.error(
+                f"no column {name!r}. {guess}{header}The columns are {listing(self.names, 20)}"
+            )
+        return matches[0]
+
+    def column(self, name: str) -> pd.Series:
+        return self.frame[self.find(name)]
+
+    def numbers(self, name: str, complete: bool = False) -> Array:
+        """The column as floats, with NaN for an empty cell unless it must be `complete`."""
+        column = self.column(name)
+        if column.dtype.kind not in "biuf":
+            parsed = numerals.parse(column)
+            if parsed is None:
+                row, cause = numerals.complaint(column)
+                raise self.error(cause, name, row)
+            column = parsed
+        values = column.to_numpy(float)
+        size = max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
+        if size > LARGEST or 0 < size < 1 / LARGEST:
+            row = int(np.nanargmax(np.abs(values)))
+            raise self.error(f"{values[row]} is beyond the range that can be used", name, row)
+        if complete and np.isnan(values).any():
+            raise self.error("the cell is empty", name, int(np.isnan(values).argmax()))
+        return values
+
+    def is_numeric(self, name: str) -> bool:
+        """Whether the column is meant to hold numbers, even if some cell fails to."""
+        column = self.column(name)
+        if column.dtype.kind in "biuf" or isinstance(column.dtype, pd.CategoricalDtype):
+            return column.dtype.kind in "iuf"
+        cells = [str(cell).strip() for cell in column.dropna().head(1000)]
+        present = [cell for cell in cells if not numerals.is_missing(cell)]
+        return 2 * sum(map(numerals.resembles_number, present)) >= max(len(present), 1)
+
+    def labels(self, name: str) -> pd.Categorical:
+        """The column as levels: sorted, unless it brings an order of its own."""
+        column = self.column(name)
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            return column.array
+        if column.dtype.kind in "iuf":
+            whole = (column.dropna() % 1 == 0).all() and column.abs().max() < 2**53
+            return pd.Categorical(column.astype("Int64") if whole else column)
+        codes, distinct = pd.factorize(column)
+        texts = [" ".join(str(cell).split()) for cell in distinct]
+        spelling = self._spellings(name, texts, np.bincount(codes[codes >= 0]))
+        levels = sorted(set(filter(None, spelling)), key=lambda level: (level.casefold(), level))
+        recoded = np.append(pd.Index(levels).get_indexer(spelling), -1)
+        return pd.Categorical.from_codes(recoded[codes], levels)
+
+    def _spellings(self, name: str, texts: list[str], counts: Array) -> list[str]:
+        """Each text in its commonest letter case; empty if missing. Codes such as Aa keep theirs."""
+
+        def key(text: str) -> str:
+            is_word = text.casefold() == "no" or len(text) > 2
+            is_plain = text in (text.lower(), text.upper(), text.title(), text.capitalize())
+            is_genotype = bool(re.fullmatch(r"(?:([a-z])\1)+", text.lower()))
+            return text.casefold() if is_word and is_plain and not is_genotype else text
+
+        commonest = {key(texts[i]): texts[i] for i in np.argsort(counts, kind="stable")}
+        if merged := sorted({text for text in texts if commonest[key(text)] != text}):
+            self.notice(f"In {name!r}, letter case was ignored for {listing(merged)}.")
+        if "NA" in texts and self.na_is_missing:
+            self.notice(f"In {name!r}, NA counts as missing, as in the file's numeric columns.")
+            commonest["NA"] = ""
+        elif "NA" in texts:
+            self.notice(f"In {name!r}, NA counts as a level; leave a cell empty if it is missing.")
+        return [commonest[key(text)] for text in texts]
+
+    def is_row_label(self, name: str) -> bool:
+        """Whether the column only tells the rows apart."""
+        if ROW_LABELS.fullmatch(name):
+            return True
+        return not self.is_numeric(name) and self.column(name).is_unique
+
+    def complete_rows(self, missing: dict[str, Array]) -> Array:
+        """The rows that lack nothing, with a notice of the others."""
+        lacking = {name: mask for name, mask in missing.items() if mask.any()}
+        lost = np.logical_or.reduce([np.zeros(len(self.frame), bool), *lacking.values()])
+        if lost.all():
+            raise self.error(f"no row has a value for all of {listing(lacking or missing)}")
+        if lost.any():
+            self.notice(
+                f"Dropped {counted(int(lost.sum()), 'row')} of {len(lost):,} with no value for "
+                f"{listing(lacking)} (row {listing(self.frame.index[lost], 5)})."
+            )
+        return ~lost

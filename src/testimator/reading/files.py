@@ -1,0 +1,136 @@
+"""Read a delimited text file or a workbook into `Data`."""
+
+import csv
+import io
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from testimator.arrays import Array
+from testimator.errors import InputError, listing
+from testimator.reading import layout, lines, numerals
+from testimator.reading.data import Data
+
+MOST_BYTES = 4 * 2**30
+SAMPLE_LINES = 400
+WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
+TOTAL = re.compile(r"((grand|row|col(umn)?) )?(totals?|sum|all|gesamt|summe)\W*", re.IGNORECASE)
+
+
+def as_data(source: Any) -> Data:
+    """A path, a data frame or anything that pandas makes one from."""
+    if isinstance(source, Data):
+        return source
+    if isinstance(source, str | os.PathLike):
+        return read(Path(source))
+    if not isinstance(source, pd.DataFrame) and hasattr(source, "columns"):
+        source = {name: np.asarray(source[name]) for name in source.columns}
+    try:
+        frame = pd.DataFrame(source)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"the data are neither a path nor a table: {error}") from error
+    if frame.empty:
+        raise InputError("the data have no rows")
+    return Data(frame.set_axis([str(name) for name in frame.columns], axis=1))
+
+
+def read(path: Path, name: str | None = None) -> Data:
+    """`name` is what messages call the file."""
+    data = Data(pd.DataFrame(), name or str(path), is_file=True)
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise data.error("the file is larger than the limit of 4 GB")
+        content = _workbook(path, data) if path.suffix.lower() in WORKBOOKS else _utf8(path, data)
+        _parse(content.splitlines(), data)
+    except OSError as error:
+        raise data.error(f"cannot be read: {error.strerror or error}") from error
+    except (pd.errors.ParserError, csv.Error) as error:
+        raise data.error(str(error).rpartition("error: ")[2].strip()) from error
+    return data
+
+
+def _utf8(path: Path, data: Data) -> bytes:
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    match = from_bytes(path.read_bytes(), cp_isolation=encodings, threshold=1).best()
+    if match is None or "\0" in str(match):
+        raise data.error("this is not text in UTF-8, UTF-16 or Windows-1252, nor an .xlsx file")
+    return str(match).encode()
+
+
+def _workbook(path: Path, data: Data) -> bytes:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_path(path)
+        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
+    except CalamineError as error:
+        raise data.error(f"the workbook cannot be opened: {error}") from error
+    tables = [sheet for sheet in sheets if sheet.width > 1] or sheets
+    if len(sheets) > 1:
+        data.notice(f"Read the sheet {tables[0].name!r} of {listing(s.name for s in sheets)}.")
+
+    def text(cell: object) -> str:
+        # A trailing zero keeps 1.234 from looking like a thousand.
+        if isinstance(cell, float):
+            return re.sub(r"(\.\d{3})$", r"\g<1>0", repr(cell)).removesuffix(".0")
+        return " ".join(str(cell).split())
+
+    content = io.StringIO()
+    rows = tables[0].to_python(skip_empty_area=False) if tables else []
+    csv.writer(content, delimiter="\t").writerows(map(text, row) for row in rows)
+    return content.getvalue().encode()
+
+
+def _parse(text: list[bytes], data: Data) -> None:
+    found = layout.find([line.decode() for line in text[:SAMPLE_LINES]])
+    table = lines.rows(text, found, data)
+    if not table:
+        raise data.error("the file has no rows of data")
+    frame = pd.read_csv(
+        io.BytesIO(b"\n".join(table.values())),
+        sep=r"\s+" if found.separator == layout.SPACES else found.separator,
+        names=range(found.width),
+        decimal=found.decimal or ".",
+        skipinitialspace=True,
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+        low_memory=False,
+    ).set_axis(list(table))
+    names = (found.names or [f"V{number + 1}" for number in frame])[: found.width]
+    kept = [index for index, name in enumerate(names) if name or frame[index].notna().any()]
+    headings = [names[index] or f"Unnamed: {place}" for place, index in enumerate(kept)]
+    data.frame, data.has_header = frame[kept].set_axis(headings, axis=1), found.names is not None
+    _convert_numbers(data, found.decimal)
+    _drop_total_row(data, found.decimal)
+
+
+def _convert_numbers(data: Data, decimal: str | None) -> None:
+    for index, dtype in enumerate(data.frame.dtypes):
+        column = data.frame.iloc[:, index]
+        if dtype.kind == "O" and (parsed := numerals.parse(column, decimal)) is not None:
+            data.na_is_missing |= bool((column == "NA").any())
+            data.frame.isetitem(index, parsed)
+
+
+def adds_up(total: Array, parts: Array) -> Array:
+    """For each column of `parts`, whether `total` is its sum, to the digits that people keep."""
+    return np.isclose(total, np.nansum(parts, axis=0), rtol=1e-3, atol=0)
+
+
+def _drop_total_row(data: Data, decimal: str | None) -> None:
+    frame = data.frame
+    if len(frame) < 3 or not any(TOTAL.fullmatch(str(cell)) for cell in frame.iloc[-1]):
+        return
+    numbers = frame.select_dtypes("number").to_numpy(float)
+    agreeing = adds_up(numbers[-1], numbers[:-1])[~np.isnan(numbers[-1])]
+    if agreeing.size and agreeing.mean() >= 0.5:
+        data.notice(f"Dropped row {frame.index[-1]}, which holds totals.")
+        data.frame = frame.iloc[:-1]
+        _convert_numbers(data, decimal)

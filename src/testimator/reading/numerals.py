@@ -1,0 +1,75 @@
+"""Numbers as people type them: decimal commas, grouped digits and markers of a missing value."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", ".", "-", "?"})
+MINUS, GROUPERS = "\u2212", "' \u00a0\u2009\u202f\u2019"
+
+
+def _pattern(decimal: str, group: str) -> re.Pattern[str]:
+    whole = rf"(?:[1-9][0-9]{{0,2}}(?:[{group}{GROUPERS}][0-9]{{3}})+|[0-9]+)"
+    digits = rf"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)"
+    return re.compile(rf"[-+{MINUS}]?{digits}(?:[eE][-+]?[0-9]+)?")
+
+
+PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_TO_PYTHON = {
+    ".": str.maketrans(MINUS, "-", "," + GROUPERS),
+    ",": str.maketrans(MINUS + ",", "-.", "." + GROUPERS),
+}
+_DECORATED = re.compile(r"[<>=~$€£(]*\s*[-+]?[$€£]?[0-9.,]*[0-9][0-9.,]*\s*[%€*)]?")
+
+
+def is_number(cell: str) -> bool:
+    return any(pattern.fullmatch(cell) for pattern in PATTERNS.values())
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def resembles_number(cell: str) -> bool:
+    """Also true of `<5`, `12%` and `1.2.3`, which are mistakes and no levels of a factor."""
+    return is_number(cell) or bool(_DECORATED.fullmatch(cell))
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The one mark that the cells give evidence for, if there is one."""
+    readings = {tuple(mark for mark in PATTERNS if PATTERNS[mark].fullmatch(c)) for c in cells}
+    marks = [reading[0] for reading in readings if len(reading) == 1]
+    return marks[0] if len(marks) == 1 else None
+
+
+def parse(column: pd.Series, mark: str | None = None) -> pd.Series | None:
+    """The text column as numbers; None unless every cell has exactly one reading."""
+    codes, distinct = pd.factorize(column)
+    cells = [str(cell).strip() for cell in distinct.tolist()]
+    present = [cell for cell in cells if not is_missing(cell)]
+    marks = [each for each in PATTERNS if all(map(PATTERNS[each].fullmatch, present))]
+    if not marks or (cells and not present):
+        return None
+    if len(marks) > 1 and mark is None and any("," in cell for cell in present):
+        return None
+    table = _TO_PYTHON[mark if mark in marks else marks[0]]
+    values = [np.nan if is_missing(cell) else float(cell.translate(table)) for cell in cells]
+    return pd.Series(np.array([*values, np.nan])[codes], column.index)
+
+
+def complaint(column: pd.Series) -> tuple[int, str]:
+    """The position of the cell that keeps `parse` from reading the column, and what is wrong."""
+    cells = column.astype(object).fillna("").astype(str).str.strip().tolist()
+    present = [(position, cell) for position, cell in enumerate(cells) if not is_missing(cell)]
+    for position, cell in present:
+        if not is_number(cell):
+            return position, f"{cell!r} is not a number"
+    for position, cell in present:
+        if "," in cell:
+            return position, (
+                f"the comma in {cell!r} may mark decimals or thousands; "
+                "save the numbers with one decimal mark and no thousands separators"
+            )
+    return 0, "the column holds no numbers"

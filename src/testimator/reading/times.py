@@ -1,0 +1,155 @@
+"""Put rows in the order of a column of numbers or dates, and find the gaps."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from testimator.arrays import Array
+from testimator.errors import counted
+from testimator.reading.data import Data
+
+LONGEST_HOLIDAY = 4
+"""Weekdays in a row that a series of trading days may skip without a gap."""
+
+SHORT_FORMATS = ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%d-%b-%y", "%b-%y", "%b %Y")
+OTHER_FORMATS = ("%m/%Y", "%YM%m", "%d %B %Y", "%B %d, %Y", "%B %Y", "%H:%M", "%H:%M:%S")
+
+
+@dataclass(frozen=True)
+class Clock:
+    """`rows` lists positions in the frame by time; neighbours' `periods` differ by one."""
+
+    rows: Array
+    periods: Array
+
+    @property
+    def gaps(self) -> int:
+        return int(np.count_nonzero(np.diff(self.periods) > 1))
+
+    def agrees_with(self, other: "Clock") -> bool:
+        return np.array_equal(self.rows, other.rows) and np.array_equal(self.periods, other.periods)
+
+    def lagged(self, values: Array, lag: int) -> Array:
+        """The values of `lag` periods earlier, in the frame's order; NaN where there is none."""
+        earlier = np.searchsorted(self.periods, self.periods - lag)
+        exists = self.periods[earlier] == self.periods - lag
+        result = np.full(len(values), np.nan)
+        result[self.rows[exists]] = values[self.rows[earlier[exists]]]
+        return result
+
+
+def clock(data: Data, name: str | None) -> Clock:
+    """Without a column, time is the order of the rows."""
+    if name is None:
+        return Clock(np.arange(len(data.frame)), np.arange(len(data.frame)))
+    readings = [_clock(data, name, times) for times in _readings(data, name)]
+    unbroken = [reading for reading in readings if not reading[0].gaps and reading[1]]
+    (chosen, is_regular), *others = unbroken or readings
+    if not all(chosen.agrees_with(other) for other, _ in others):
+        raise data.error("the day and the month cannot be told apart; write 2024-01-31", name)
+    if not is_regular:
+        if len(chosen.rows) < len(data.frame):
+            raise data.error("the time is empty", name, int(data.column(name).isna().argmax()))
+        data.notice(f"{name!r} is unevenly spaced; each row counts as one step.")
+    elif chosen.gaps:
+        data.notice(f"{name!r} has {counted(chosen.gaps, 'gap')}, which no lag bridges.")
+    return chosen
+
+
+def _clock(data: Data, name: str, times: Array) -> tuple[Clock, bool]:
+    """Also says whether the times lie on a regular grid."""
+    rows = np.argsort(times, kind="stable")[: np.count_nonzero(~np.isnan(times))]
+    steps = np.diff(times[rows])
+    if not steps.size:
+        raise data.error("fewer than two rows have a time", name)
+    if not steps.all():
+        first, second = rows[steps.argmin() :][:2]
+        when = data.column(name).iloc[first]
+        cause = f"the time {when} is repeated from row {data.frame.index[first]}"
+        raise data.error(cause, name, second)
+    steps = steps / np.quantile(steps, 0.25, method="lower")
+    whole = np.maximum(np.round(steps), 1)
+    is_regular = bool((np.abs(steps / whole - 1) < 0.2).all() and (whole == 1).mean() >= 0.5)
+    periods = np.cumsum([0, *whole]).astype(int) if is_regular else np.arange(len(rows))
+    return Clock(rows, periods), is_regular
+
+
+def _readings(data: Data, name: str) -> list[Array]:
+    """The column on a numeric scale, in each way that it can be read."""
+    column = data.column(name)
+    if column.dtype.kind in "iuf":
+        return [_decode(data.numbers(name))]
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    if column.dtype.kind == "M":
+        return [_count(column)]
+    text = column.astype("string").str.strip().replace({"": None, "NA": None})
+    if text.isna().all():
+        raise data.error("the column is empty", name)
+    quarters = text.str.replace(r"(?i)^(Q[1-4])\W*(\d{4})$", r"\2\1", regex=True)
+    parts = quarters.str.extract(r"(?i)^(\d{4})\W*Q([1-4])$").astype(float).to_numpy()
+    if np.array_equal(np.isnan(parts[:, 0]), text.isna()):
+        return [parts @ [4, 1]]
+    attempts = [_dates(text, form) for form in _formats(text.dropna().iloc[0])]
+    failures = [(dates.isna() & text.notna()).to_numpy() for dates in attempts]
+    readings = [_count(d) for d, failed in zip(attempts, failures, strict=True) if not failed.any()]
+    if not readings and data.is_numeric(name) and all(failed[0] for failed in failures):
+        return [_decode(data.numbers(name))]
+    if not readings:
+        row = int(min(failures, key=np.sum).argmax())
+        raise data.error(f"{text.iloc[row]!r} is not a number or a date like the rest", name, row)
+    return readings
+
+
+def _formats(example: str) -> list[str]:
+    if example[:4].isdigit() and example[4:5] == "-":
+        return ["ISO8601"]
+    with warnings.catch_warnings(action="ignore"):
+        orders = (False,) if example[:4].isdigit() else (False, True)
+        guesses = [guess_datetime_format(example, dayfirst=first) for first in orders]
+    return list(dict.fromkeys([*filter(None, guesses), *SHORT_FORMATS, *OTHER_FORMATS]))
+
+
+def _dates(text: pd.Series, form: str) -> pd.Series:
+    dates = pd.to_datetime(text, format=form, errors="coerce", utc=True).dt.tz_localize(None)
+    if "%y" in form and dates.notna().any():
+        # Two-digit years: the century turns in the longest stretch of years with no data.
+        years = np.unique(dates.dt.year.dropna())
+        after = np.diff(years, append=years[0] + 100).argmax() + 1
+        if after < len(years):
+            dates = dates.mask(dates.dt.year >= years[after], dates - pd.DateOffset(years=100))
+    return dates
+
+
+def _decode(numbers: Array) -> Array:
+    """Numbers such as 20240131, 202401, 2024.01 and 2024.1 are dates, months and quarters."""
+    known = numbers[~np.isnan(numbers)]
+    if known.size and known.min() > 1e7 and known.max() < 3e7 and not (known % 1).any():
+        dates = _dates(pd.Series(numbers).astype("Int64").astype("string"), "%Y%m%d")
+        if dates.count() == known.size:
+            return _count(dates)
+    for scale, base, per_year in ((1, 100, 12), (1, 10, 4), (10, 10, 4), (100, 100, 12)):
+        year, part = np.divmod(np.round(known * scale, 6), base)
+        if np.isin(part, range(1, per_year + 1)).all() and ((year > 1000) & (year < 3000)).all():
+            year, part = np.divmod(np.round(numbers * scale), base)
+            return year * per_year + part
+    return numbers
+
+
+def _count(dates: pd.Series) -> Array:
+    """Dates in the unit in which they are evenly spaced: months, trading days or seconds."""
+    distinct = pd.DatetimeIndex(dates.dropna().unique()).sort_values()
+    days_apart = np.diff(distinct.to_numpy()) / np.timedelta64(1, "D")
+    if days_apart.size and days_apart.min() >= 25 and np.median(days_apart) % 7:
+        return (dates.dt.year * 12 + dates.dt.month).to_numpy(float)
+    is_daily = days_apart.size and days_apart.min() > 0.9 and np.median(days_apart) < 1.1
+    if is_daily and distinct.dayofweek.max() < 5:
+        days = distinct.tz_localize(None).to_numpy().astype("datetime64[D]")
+        steps = np.busday_count(days[:-1], days[1:])
+        if dates.notna().all():  # Else the holiday may be the row whose date is missing.
+            steps[steps <= LONGEST_HOLIDAY + 1] = 1
+        return np.append(np.cumsum([0, *steps]), np.nan)[distinct.get_indexer(dates)]
+    return (dates - dates.min()).dt.total_seconds().to_numpy(float)

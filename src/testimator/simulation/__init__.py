@@ -1,0 +1,1 @@
+"""Seeded simulation: processes, tallies that pool across shards, and studies of the methods."""

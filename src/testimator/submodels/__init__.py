@@ -1,0 +1,1 @@
+"""Searches among the submodels of a regression, for one response or a batch of them."""
