@@ -1,28 +1,24 @@
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
 
 from testimator import options
-from testimator.arrays import Array, Numbers
+from testimator.arrays import Array
 from testimator.errors import InputError
 from testimator.families import regression as family
-from testimator.families.regression import LOSSES, Candidates, Posterior, Prior
+from testimator.families.contest import Contest
+from testimator.families.regression import LOSSES, Posterior
+from testimator.formulas.candidates import contest_of
 from testimator.formulas.design import Design
-from testimator.least_squares import Fit, Response, simulate_responses
 from testimator.options import Option
-from testimator.reading.files import as_data
 from testimator.results.adequacy import Adequacy
 from testimator.results.base import Block, figures
 from testimator.results.decision import Decision, Estimates, outcome, rows
 from testimator.results.decisions import GridDecision
 from testimator.rule import Chain
-
-LEVEL_REPLICATES = 4000
 
 
 def regression(
@@ -53,14 +49,12 @@ def regression(
     loss = options.choice("loss", loss, LOSSES)
     if loss == "control" and at is None:
         raise InputError("the control loss needs its point: give `at`, as in x1=7,x2=26")
-    prior = Prior(None if n0 is None else options.grid("n0", n0))
-    smaller = [reduced] if isinstance(reduced, str) else list(reduced)
-    design = Design(as_data(data), [full, *smaller], order_by)
-    formulas, candidates = arrange(design, prior)
-    point = None if at is None else design.point(options.pairs("at", at))
-    if point is not None and loss != "control":
+    design, formulas, contest = contest_of(
+        {"data": data, "full": full, "reduced": reduced, "n0": n0, "at": at, "order_by": order_by}
+    )
+    candidates, prior = contest.candidates, contest.prior
+    if at is not None and loss != "control":
         design.data.notice(f"The point `at` serves the control loss; the loss here is {loss}.")
-    contest = Contest(candidates, design.response, prior, point)
     chain, posteriors = contest.chain(loss), candidates.posteriors(design.response, prior)
     facts, remarks = _evidence(design, formulas, contest, chain, posteriors)
     names, estimates = _estimates(design, posteriors, chain)
@@ -77,70 +71,16 @@ def regression(
         remarks=remarks,
         notices=design.data.notices,
         level=partial(contest.level, loss) if candidates.are_nested else None,
-        rules=contest.rules,
+        rules=partial(_rules, contest),
     )
 
 
-def arrange(design: Design, prior: Prior) -> tuple[list[str], Candidates]:
-    """The formulas and their models, from the full one down."""
-    spare = 3 if prior.n0 is None else 1  # A flat prior's variance is finite only from there.
-    full, *smaller = [(text, design.model(i, spare)) for i, text in enumerate(design.formulas)]
-    ranked = [full, *sorted(smaller, key=lambda pair: -pair[1].size)]
-    for (above, larger), (below, model) in pairwise(ranked):
-        if model.contains(larger):
-            if larger.contains(model):
-                raise InputError(f"{above!r} and {below!r} are the same model")
-            raise InputError(f"the reduced model {below!r} contains the full one; swap them")
-        if len(smaller) > 1 and not larger.contains(model):
-            raise InputError(f"a chain needs nested models, and {below!r} is not within {above!r}")
-    largest = full[1].union(ranked[1][1])
-    design.require_rows("the union of the models", largest.size, spare)
-    design.require_rows(repr(full[0]), 1, 2)
-    return [text for text, _ in ranked], Candidates([model for _, model in ranked], largest)
-
-
-@dataclass(frozen=True)
-class Contest:
-    """The candidates with their data and prior, ready for any loss."""
-
-    candidates: Candidates
-    response: Response
-    prior: Prior
-    point: Array | None
-
-    def chain(self, loss: str) -> Chain:
-        made = family.make_loss(loss, self.candidates.largest, self.response.n, self.point)
-        return self.candidates.chain(self.response, self.prior, made)
-
-    def rules(self) -> pd.DataFrame:
-        applicable = [loss for loss in LOSSES if loss != "control" or self.point is not None]
-        n0 = np.nan if self.prior.n0 is None else self.prior.n0
-        tables = [
-            rows({"n0": n0, "rule": loss} | outcome(self.chain(loss).overall))
-            for loss in applicable
-        ]
-        return pd.concat(tables, ignore_index=True).filter(regex="^(?!log_)")
-
-    def level(self, loss: str) -> Numbers:
-        """The first test's level, with the reduced model's fit as truth; along a grid, its range."""
-        full, reduced = self.candidates.models[:2]
-        if loss == "fit" and self.prior.n0 is None:
-            return family.implied_f_level(full.size - reduced.size, self.response.n - full.size)
-        noise = Fit(full, self.response)
-        sd = np.sqrt(noise.rss / noise.residual_df)
-        if sd == 0:
-            return None
-        truth, rng = Fit(reduced, self.response).fitted, np.random.default_rng(0)
-        simulated = simulate_responses(truth, sd, self.response.n, full, LEVEL_REPLICATES, rng)
-
-        def at(n0: float | None) -> float:
-            pair = Contest(Candidates([full, reduced], full), simulated, Prior(n0), self.point)
-            return 1 - pair.chain(loss).overall.keeps_reduced.mean()
-
-        if np.ndim(self.prior.n0) == 0:
-            return at(self.prior.n0)
-        levels = [at(n0) for n0 in np.quantile(self.prior.n0, np.linspace(0, 1, 9), method="lower")]
-        return [min(levels), max(levels)]
+def _rules(contest: Contest) -> pd.DataFrame:
+    """Every loss that applies."""
+    losses = [loss for loss in LOSSES if loss != "control" or contest.point is not None]
+    n0 = np.nan if contest.prior.n0 is None else contest.prior.n0
+    tables = [rows({"n0": n0, "rule": x} | outcome(contest.chain(x).overall)) for x in losses]
+    return pd.concat(tables, ignore_index=True)
 
 
 def _estimates(

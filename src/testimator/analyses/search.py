@@ -95,7 +95,9 @@ def search(
         loss_full=float(problem.loss_full[0]),
         n=design.n,
         path=[step | _without_flags(row) for row, step in path],
-        simulate_optimism=partial(optimism.estimate, problem, winners) if is_quick else None,
+        simulate_optimism=partial(optimism.estimate, problem, winners, best.fit)
+        if is_quick
+        else None,
         notices=design.data.notices,
     )
 

@@ -30,6 +30,19 @@ _SAVING = {"pdf.fonttype": 42, "svg.hashsalt": "testimator", "agg.path.chunksize
 class Figure(figure.Figure):
     """Shows itself in Jupyter."""
 
+    def save(self, *paths: str | Path) -> None:
+        for path in map(Path, paths):
+            form = path.suffix[1:].lower()
+            if form not in _METADATA:
+                raise InputError(f"{path}: a figure's name must end in {listing(_METADATA)}")
+            try:
+                with replacing(path) as scratch, rc_context(_SAVING), warnings.catch_warnings():
+                    warnings.filterwarnings("ignore", "Glyph")
+                    self.savefig(scratch, format=form, dpi=200, metadata=_METADATA[form])
+            except OSError as error:
+                raise InputError(f"{path}: cannot be written: {error.strerror}") from error
+            self.set_layout_engine("none")  # The layout is the slow part, and it is done.
+
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
         self.savefig(image, format="png", dpi=100)
@@ -39,7 +52,7 @@ class Figure(figure.Figure):
 def panels(
     rows: int = 1, columns: int = 1, size: tuple[float, float] = (6.5, 4), **options: Any
 ) -> tuple[Figure, list[Axes]]:
-    with rc_context({"axes.spines.top": False, "axes.spines.right": False, "axes.titlesize": 10}):
+    with rc_context({"axes.spines.top": False, "axes.spines.right": False}):
         made = Figure(figsize=size, layout="constrained")
         return made, list(made.subplots(rows, columns, squeeze=False, **options).flat)
 
@@ -75,17 +88,3 @@ def legend_below(made: Figure, axes: Axes, columns: int = 4) -> None:
     made.legend(
         handles, labels, loc="outside lower center", ncols=columns, frameon=False, handlelength=3
     )
-
-
-def save(made: figure.Figure, *paths: str | Path) -> None:
-    for path in map(Path, paths):
-        form = path.suffix[1:].lower()
-        if form not in _METADATA:
-            raise InputError(f"{path}: a figure's name must end in {listing(_METADATA)}")
-        try:
-            with replacing(path) as scratch, rc_context(_SAVING), warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Glyph")
-                made.savefig(scratch, format=form, dpi=200, metadata=_METADATA[form])
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror}") from error
-        made.set_layout_engine("none")  # The layout is the slow part, and it is done.

@@ -53,10 +53,8 @@ class Result(ABC):
 
     def plot(self, *paths: str | Path) -> "Figure":
         """A matplotlib figure, also saved to any .png, .pdf or .svg files named."""
-        from testimator.plots.style import save
-
         figure = self.draw()
-        save(figure, *paths)
+        figure.save(*paths)
         return figure
 
     def summary(self) -> str:
@@ -71,6 +69,9 @@ class Result(ABC):
         return "\n".join([self.summary(), *(f"Note: {notice}" for notice in self.notices)])
 
     def _repr_html_(self) -> str:
+        return self.to_html()
+
+    def to_html(self) -> str:
         def as_html(block: Block) -> str:
             if isinstance(block, str):
                 return f"<p>{html.escape(block)}</p>".replace("\n", "<br>")

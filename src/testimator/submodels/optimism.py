@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 
 from testimator.arrays import Array, squared_norm
-from testimator.least_squares import simulate_responses
+from testimator.least_squares import Fit, simulate_responses
 from testimator.submodels.space import Problem
 
 REPLICATES = 200
@@ -28,18 +28,10 @@ def replay(
     return dropped, reported, squared_norm(simulated.estimates(dropped) - truth)
 
 
-def estimate(problem: Problem, method: Method) -> dict[str, float]:
-    """The optimism of a search on data like the user's.
-
-    The truth is the full fit, shrunk term by term by what noise alone would explain. The winner
-    would be a poor truth: its spurious terms would be real, and easy to find again.
-    """
-    fit, rows = problem.fit, problem.space.full.inverse_root
-    variance = fit.rss[0] / fit.residual_df
-    effects = fit.effects[0]
-    mean = problem.space.full.basis @ effects
-    rng = np.random.default_rng(0)
-    _, reported, realised = replay(problem, method, mean, np.sqrt(variance), REPLICATES, rng)
+def estimate(problem: Problem, method: Method, winner: Fit) -> dict[str, float]:
+    """By a parametric bootstrap, with the winner's fit as truth and the full model's noise."""
+    sd, rng = np.sqrt(problem.fit.rss[0] / problem.fit.residual_df), np.random.default_rng(0)
+    _, reported, realised = replay(problem, method, winner.fitted[0], sd, REPLICATES, rng)
     return {
         "replicates": REPLICATES,
         "reported": float(reported.mean()),

@@ -1,0 +1,1 @@
+"""What is particular to the two papers. The rest of the library never imports this."""

@@ -1,0 +1,1 @@
+"""Goutis and Robert (1997), Choice among hypotheses using estimation criteria."""

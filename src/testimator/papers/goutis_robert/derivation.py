@@ -1,0 +1,117 @@
+"""Example 1 by computer algebra: from the normal densities and rule (4) to the threshold of (8)."""
+
+from typing import Any
+
+import sympy
+from sympy import Symbol, latex
+
+p, variance = Symbol("p", positive=True), Symbol("sigma^2", positive=True)
+theta, y, mu = sympy.symbols("theta y_i mu_i", real=True)
+y_bar, mu_bar = sympy.symbols("ybar mubar", real=True)
+# The centred sums of squares and products of y and mu.
+yy, mm, ym, T = sympy.symbols("S_yy S_mumu S_ymu T", real=True)
+
+
+def _posterior(value: Any, prior_mean: Any, copies: Any) -> tuple[Any, Any]:
+    """The mean and variance of theta, from `copies` unit-variance observations and as many priors."""
+    log_density = -copies * ((value - theta) ** 2 + (theta - prior_mean) ** 2 / variance) / 2
+    (mean,) = sympy.solve(log_density.diff(theta), theta)
+    return sympy.factor(mean), sympy.factor(-1 / log_density.diff(theta, 2))
+
+
+def _summed_square(linear: Any) -> Any:
+    """The sum over i of the square of a y_i + b mu_i, once both are centred."""
+    a, b = linear.diff(y), linear.diff(mu)
+    return sympy.factor(a**2 * yy + 2 * a * b * ym + b**2 * mm)
+
+
+def derive() -> dict[str, Any]:
+    separate, separate_variance = _posterior(y, mu, 1)
+    common, common_variance = _posterior(y_bar, mu_bar, p)
+    selection = _summed_square(separate - common)
+    statistic = yy + mm / variance**2 + 2 * ym / variance
+    weight = sympy.simplify(selection / statistic)
+
+    def threshold(reduced_estimation: Any) -> Any:
+        (root,) = sympy.solve(reduced_estimation + weight * T - p * separate_variance, T)
+        return sympy.factor(root)
+
+    printed, consistent = threshold(common_variance), threshold(p * common_variance)
+    return {
+        "separate": separate,
+        "separate_variance": separate_variance,
+        "common": common,
+        "common_variance": common_variance,
+        "selection": selection,
+        "statistic": statistic,
+        "weight": weight,
+        "threshold_printed": printed,
+        "threshold_consistent": consistent,
+        "flat_printed": sympy.expand(sympy.limit(printed, variance, sympy.oo)),
+        "flat_consistent": sympy.limit(consistent, variance, sympy.oo),
+    }
+
+
+def against_paper(derived: dict[str, Any]) -> list[dict[str, Any]]:
+    """Each printed formula beside the derived one, and whether they are the same function."""
+    threshold = (p - 1 / p) * (1 + 1 / variance)
+    printed = {
+        "common": (mu_bar + variance * y_bar) / (1 + variance),
+        "separate": (mu + variance * y) / (1 + variance),
+        "threshold_printed": threshold,
+        "threshold_consistent": threshold,
+        "selection": _summed_square((variance * y - mu) / (variance + 1)),
+        "flat_printed": p - 1 / p,
+        "flat_consistent": p - 1 / p,
+    }
+    return [
+        {
+            "quantity": name,
+            "printed": str(formula).replace("**", "^").replace("sigma^2^2", "sigma^4"),
+            "derived": str(derived[name]).replace("**", "^").replace("sigma^2^2", "sigma^4"),
+            "agree": sympy.simplify(formula - derived[name]) == 0,
+        }
+        for name, formula in printed.items()
+    ]
+
+
+def steps(derived: dict[str, Any]) -> list[dict[str, str]]:
+    """The derivation for a reader: a sentence and a formula at a time."""
+    outline = [
+        ("With y_i ~ N(θ_i, 1) and θ_i ~ N(μ_i, σ²), each posterior mean is (7):", "separate"),
+        ("Each has this posterior variance, and tr(V₁) is p times it:", "separate_variance"),
+        ("Given that all θ_i are equal, the posterior mean of the common value is (6):", "common"),
+        ("Its posterior variance is", "common_variance"),
+        (
+            "The selection loss is the summed squared difference of the estimates. With S for "
+            "centred sums of squares and products, it has a plus where (9) prints a minus:",
+            "selection",
+        ),
+        ("That is a multiple of T, the left side of (8):", "statistic"),
+        ("The multiple is", "weight"),
+        (
+            "Rule (4) keeps the common mean while tr(V₀) plus that multiple of T is at most "
+            "tr(V₁). If tr(V₀) counts the common variance once, T may reach the printed threshold:",
+            "threshold_printed",
+        ),
+        (
+            "But (5) sums the error over all p coordinates, so tr(V₀) counts that variance p "
+            "times. The consistent threshold is",
+            "threshold_consistent",
+        ),
+        ("As σ² grows without bound, T tends to S_yy and the printed threshold to", "flat_printed"),
+        ("The consistent one tends to the mean of the chi-square law of S_yy:", "flat_consistent"),
+    ]
+    return [
+        {
+            "text": text,
+            "latex": latex(derived[name]),
+            "mathml": sympy.mathml(derived[name], printer="presentation"),
+        }
+        for text, name in outline
+    ]
+
+
+def markdown(derivation: list[dict[str, str]]) -> str:
+    paragraphs = [f"{step['text']}\n\n$${step['latex']}$$" for step in derivation]
+    return "\n\n".join(["# The threshold of Example 1", *paragraphs]) + "\n"

@@ -1,0 +1,94 @@
+"""Example 3: the entropy rule on the published tables, and identities (26) and (29)."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import integrate, special
+
+from testimator import examples
+from testimator.arrays import Array
+from testimator.families.table import Table, TablePosterior
+from testimator.losses import digamma_gap
+
+
+def tables(named: dict[str, dict[str, Any]]) -> pd.DataFrame:
+    """The rule across the prior weight, beside the likelihood-ratio test."""
+    parts = []
+    for name, example in named.items():
+        decision: Any = examples.analyse(example)
+        test = {"g_squared": decision.test["statistic"], "p_value": decision.test["p_value"]}
+        parts.append(pd.DataFrame({"table": name, **decision.tables()[0], **test}))
+    return pd.concat(parts)
+
+
+def expected_log(weights: list[list[float]]) -> pd.DataFrame:
+    """E[p log p] for p ~ Beta(a, b): the finite sum (26), the closed form and the integral."""
+    rows = []
+    for a, b in weights:
+        mean, gaps = a / (a + b), digamma_gap(np.array([a, a + b], float))
+        integral = integrate.quad(lambda _: 1, 0, 1, weight="alg-loga", wvar=(a, b - 1))[0]
+        rows.append(
+            {
+                "a": a,
+                "b": b,
+                "finite_sum": -mean * np.sum(1 / (a + 1 + np.arange(b))) if b % 1 == 0 else np.nan,
+                "closed_form": mean * (np.log(mean) + gaps[0] / a - gaps[1] / (a + b)),
+                "integral": integral / special.beta(a, b),
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _expectation(function: Callable[[float], float], quantile: Callable[[float], float]) -> float:
+    return integrate.quad(lambda u: function(quantile(u)), 0, 1, epsabs=1e-12, epsrel=1e-12)[0]
+
+
+def _multinomial(counts: Array) -> tuple[float, float]:
+    """The right side needs only each margin's Beta law, since E0 of p_ij factorises."""
+    posterior = TablePosterior(Table(counts), 1.0)
+    weights = posterior.weights
+
+    def moments(margin: Array) -> tuple[Array, float]:
+        laws = [lambda u, a=a: special.betaincinv(a, weights.n - a, u) for a in margin]
+        means = np.array([_expectation(lambda p: p, law) for law in laws])
+        return means, sum(_expectation(lambda p: special.xlogy(p, p), law) for law in laws)
+
+    (rows, row_term), (columns, column_term) = moments(weights.rows), moments(weights.columns)
+    cross = rows @ np.log(posterior.full[0]) @ columns
+    return posterior.compare().loss_reduced, counts.sum() * (row_term + column_term - cross)
+
+
+def _common_rate(
+    divergence: Callable[[Any, Any], Any], shapes: Array, rates: Array, estimate: Callable[..., Any]
+) -> tuple[float, float]:
+    """Groups with Gamma posteriors for their rates, against one rate with the pooled posterior."""
+    shape, rate = shapes.sum(), rates.sum()
+    separate, common = estimate(shapes, rates), np.full(len(shapes), estimate(shape, rate))
+
+    def expected_loss(at: Array) -> float:
+        return _expectation(
+            lambda true: divergence(true, at).sum(), lambda u: special.gammaincinv(shape, u) / rate
+        )
+
+    return expected_loss(common) + divergence(common, separate).sum(), expected_loss(separate)
+
+
+def identity(counts: list[list[int]], events: list[int], exposures: list[float]) -> pd.DataFrame:
+    """Both sides of (29), by quadrature. The Bayes estimates match the mean parameter: (33)."""
+    shapes, rates = np.array(events) + 1.0, np.array(exposures) + 1.0
+    sides = {
+        "multinomial": _multinomial(np.array(counts, float)),
+        "Poisson": _common_rate(special.kl_div, shapes, rates, lambda a, b: a / b),
+        "exponential": _common_rate(
+            lambda true, at: at / true - np.log(at / true) - 1,
+            shapes,
+            rates,
+            lambda a, b: (a - 1) / b,
+        ),
+    }
+    rows = [(family, float(left), right) for family, (left, right) in sides.items()]
+    return pd.DataFrame(
+        rows, columns=["family", "estimation_plus_selection", "loss_of_full_estimate"]
+    )

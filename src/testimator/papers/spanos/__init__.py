@@ -1,0 +1,1 @@
+"""Spanos, Modeling vs. inference in frequentist statistics."""

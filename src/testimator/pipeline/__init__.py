@@ -1,0 +1,1 @@
+"""What the Snakemake workflow needs besides statistics. Planning imports no numerical library."""

@@ -1,0 +1,98 @@
+"""The committed snapshot of a run: `refresh` writes it, and `verify` compares a run with it."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from matplotlib.image import imread
+
+from testimator.pipeline.plan import RESULTS
+from testimator.saving import read_json, read_table, write_table
+
+REFERENCE = RESULTS / "reference"
+FIGURES = ("figures/figure1.png",)
+RELATIVE, ABSOLUTE = 1e-6, 1e-10
+"""Another processor rounds differently, and root finding and quadrature magnify that."""
+
+SHADE = 0.02
+"""The mean difference of a figure's pixels, from 0 to 1: fonts differ between builds."""
+
+MOST_SHOWN = 10
+
+
+def refresh() -> int:
+    """Ten digits keep the snapshot small. Clean copies of data and simulated draws are left out."""
+    entries = read_json(RESULTS / "manifest.json")["results"].items()
+    bulky = ("load", "poisson_draws")
+    tables = [
+        file
+        for file, entry in entries
+        if file.endswith(".csv") and not entry["rule"].startswith(bulky)
+    ]
+    shutil.rmtree(REFERENCE, ignore_errors=True)
+    for path in map(Path, tables):
+        rounded = read_table(path).map(lambda x: float(f"{x:.10g}") if isinstance(x, float) else x)
+        write_table(rounded, REFERENCE / path.relative_to(RESULTS))
+    for name in FIGURES:
+        (REFERENCE / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(RESULTS / name, REFERENCE / name)
+    print(f"Wrote {len(tables) + len(FIGURES)} files to {REFERENCE}.")
+    return 0
+
+
+def table_differences(found: pd.DataFrame, expected: pd.DataFrame) -> Iterator[str]:
+    if list(found) != list(expected) or len(found) != len(expected):
+        yield (
+            f"has {len(found)} rows of {', '.join(found)}; "
+            f"the reference has {len(expected)} rows of {', '.join(expected)}"
+        )
+        return
+    for column in expected:
+        ours, theirs = found[column], expected[column]
+        numbers = [pd.to_numeric(each, errors="coerce").astype(float) for each in (ours, theirs)]
+        agrees = (
+            np.isclose(*numbers, RELATIVE, ABSOLUTE)
+            | (ours == theirs)
+            | (ours.isna() & theirs.isna())
+        )
+        for row in np.flatnonzero(~agrees):
+            yield f"row {row + 2}, column {column}: {ours[row]}, but the reference has {theirs[row]}"
+
+
+def _differences(found: Path, expected: Path) -> list[str]:
+    if not found.is_file():
+        return ["is missing"]
+    if found.suffix == ".csv":
+        try:
+            return list(table_differences(read_table(found), read_table(expected)))
+        except ValueError as error:
+            return [f"is no table: {error}"]
+    ours, theirs = imread(found), imread(expected)
+    is_alike = ours.shape == theirs.shape and np.abs(ours - theirs).mean() <= SHADE
+    return [] if is_alike else ["looks different from the reference"]
+
+
+def verify() -> int:
+    names = sorted(
+        path.relative_to(REFERENCE)
+        for path in REFERENCE.rglob("*.*")
+        if path.suffix in (".csv", ".png")
+    )
+    differing = 0
+    for name in names:
+        differences = _differences(RESULTS / name, REFERENCE / name)
+        differing += bool(differences)
+        for difference in differences[:MOST_SHOWN]:
+            print(f"{RESULTS / name}: {difference}")
+        if len(differences) > MOST_SHOWN:
+            print(f"{RESULTS / name}: and {len(differences) - MOST_SHOWN} more cells")
+    limits = f"relative {RELATIVE:g}, absolute {ABSOLUTE:g}"
+    print(f"{len(names) - differing} of {len(names)} files match {REFERENCE} ({limits}).")
+    return 1 if differing or not names else 0
+
+
+if __name__ == "__main__":
+    sys.exit(refresh() if sys.argv[1:] == ["refresh"] else verify())

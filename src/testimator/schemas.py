@@ -1,0 +1,75 @@
+"""YAML settings checked against a schema, with each mistake named by file and key."""
+
+import difflib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import fastjsonschema
+import yaml
+
+from testimator.errors import InputError, listing
+
+
+class _Loader(yaml.SafeLoader):
+    """Refuses a repeated key, of which YAML would silently keep the last."""
+
+    def construct_mapping(self, node: Any, deep: bool = False) -> Any:
+        keys = [key.value for key, _ in node.value]
+        if repeated := [key for key in keys if keys.count(key) > 1]:
+            raise yaml.YAMLError(f"key {repeated[0]!r} appears twice")
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """Keys may be spelt with hyphens, as on the command line; an empty value is no value."""
+    try:
+        with path.open("rb") as stream:
+            settings = yaml.load(stream, _Loader)
+    except (OSError, ValueError, yaml.YAMLError) as error:
+        raise InputError(f"{path}: {' '.join(str(error).split())}") from error
+    if not isinstance(settings, dict):
+        raise InputError(f"{path}: expected lines of the form key: value")
+    return {str(k).replace("-", "_"): v for k, v in settings.items() if v is not None}
+
+
+def validate(settings: Any, schema: Mapping[str, Any], source: str | Path) -> None:
+    try:
+        fastjsonschema.validate(schema, settings, use_default=False)
+    except fastjsonschema.JsonSchemaValueException as error:
+        raise InputError(f"{source}: {_complaint(error)}") from error
+
+
+def _complaint(error: Any) -> str:
+    place = "".join(f"{part}." for part in error.path[1:])
+    known = list(error.definition.get("properties", ()))
+    is_about_keys = error.rule in ("required", "additionalProperties")
+    if is_about_keys and known and (unknown := [str(k) for k in error.value if k not in known]):
+        close = difflib.get_close_matches(unknown[0], known, 1)
+        hint = f"did you mean {close[0]!r}?" if close else f"the keys are {listing(known, 20)}"
+        return f"unknown key {place + unknown[0]!r}; {hint}"
+    if error.rule == "required":
+        lacking = next(key for key in error.rule_definition if key not in error.value)
+        return f"key {place + lacking!r} is missing"
+    return f"key {place[:-1]!r}{error.message.removeprefix(error.name)}, not {error.value!r}"
+
+
+def table_names(key: str, files: int) -> list[str]:
+    """What the clean copies of an option's files are called."""
+    return [f"{key}.csv"] if files == 1 else [f"{key}-{i + 1}.csv" for i in range(files)]
+
+
+def named_files(path: Path, value: Any) -> list[Path]:
+    """The files that a value in the YAML file at `path` names, which lie relative to it."""
+    names = value if isinstance(value, list) else [value]
+    return [Path(os.path.normpath(path.parent / str(name))) for name in names]
+
+
+def closed(schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema with every listed key required, at any depth, and no other allowed."""
+    if "properties" not in schema:
+        return schema
+    properties = {key: closed(each) for key, each in schema["properties"].items()}
+    strict = {"type": "object", "required": list(properties), "additionalProperties": False}
+    return strict | {"properties": properties}

@@ -1,0 +1,37 @@
+rule series:
+    input:
+        plan.step("series", settings("seed", "series"), modules=["testimator.analyses.check"]),
+    output:
+        tables("spanos", "series", "statistics", "checks", "identities"),
+    log:
+        "results/logs/series.log",
+    shell:
+        RUN
+
+
+rule t_test:
+    input:
+        plan.step("t_test", settings("numerical_example")),
+        tables("simulations", "t_test"),
+    output:
+        tables("t_test", "error_rates", "numerical_example"),
+    log:
+        "results/logs/t_test.log",
+    priority: 7
+    shell:
+        RUN
+
+
+rule spanos_figures:
+    input:
+        plan.step("spanos_figures", settings("numerical_example")),
+        tables("spanos", "series"),
+        tables("t_test", "error_rates"),
+        tables("simulations", "distributions"),
+    output:
+        figures("Spanos", "t_plots", "t_test", "combined"),
+    log:
+        "results/logs/spanos_figures.log",
+    priority: 7
+    shell:
+        RUN

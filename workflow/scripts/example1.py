@@ -1,0 +1,17 @@
+"""Tabulate the thresholds of (8), and confirm them against the general rule and (5)."""
+
+from testimator.papers.goutis_robert import example1
+from testimator.pipeline.step import Step, run
+from testimator.simulation.tally import generator
+
+
+def main(step: Step) -> None:
+    settings, rng = step.settings["example1"], generator(step.settings["seed"], "example1")
+    grid = settings["groups"], settings["prior_variances"]
+    step.save("thresholds.csv", example1.thresholds(*grid))
+    step.save("confirmation.csv", example1.confirmation(rng, *grid, settings["cases"]))
+    step.save("worked_case.csv", example1.worked_case(rng, **settings["worked_case"]))
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,18 @@
+"""Draw stand-ins for Spanos's two series, test them, and check the note's identities."""
+
+from testimator.papers.spanos import identities, series
+from testimator.pipeline.step import Step, run
+from testimator.simulation.tally import generator
+
+
+def main(step: Step) -> None:
+    settings = step.settings["series"]
+    tables = series.stand_ins(generator(step.settings["seed"], "stand-ins"), settings)
+    for name, table in tables.items():
+        step.save(f"{name}.csv", table)
+    x1, x2 = tables["series"][["x1", "x2"]].to_numpy().T
+    step.save("identities.csv", identities.identities(x1, x2, settings["rho"]))
+
+
+if __name__ == "__main__":
+    run(main)
