@@ -71,7 +71,7 @@ simulations:
     copies: [1, 3, 10]
     larger: {predictors: 12, kept: 4, correlation: 0.5, coefficient: 1, n: [30, 100, 300]}
     effects: [0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.1, 1.5]
-  searches: {replicates: 500, n: [100, 400], real: 2, noise: 10, effects: [0.0, 0.15, 0.3, 0.6]}
+  searches: {replicates: 500, n: [100, 400], real: 2, noise: 10, correlation: 0.5, effects: [0.0, 0.15, 0.3, 0.6]}
   dependence: {replicates: 2000, n: 100, rhos: [0.0, 0.2, 0.4, 0.6, 0.8], predictor_rho: 0.7, understatement: 4}
 
 poisson_draws:        # The data and the sampler behind examples/poisson.

@@ -42,7 +42,7 @@ rule notebook:
         "results/walkthrough.ipynb",
     log:
         "results/logs/notebook.log",
-    priority: 5
+    priority: 9
     shell:
         RUN
 
@@ -70,6 +70,7 @@ rule report:
 
 onstart:
     housekeeping.clear_leftovers(plan.jobs)
+    housekeeping.compile_library()
 
 
 onerror:

@@ -79,7 +79,7 @@ properties:
             properties: {predictors: *count, kept: *count, correlation: *rho, coefficient: *number, n: *sizes}
           effects: *effects
       searches:
-        properties: {replicates: *replicates, n: *sizes, real: *count, noise: *count, effects: *effects}
+        properties: {replicates: *replicates, n: *sizes, real: *count, noise: *count, correlation: *rho, effects: *effects}
       dependence:
         properties: {replicates: *replicates, n: *rows, rhos: *rhos, predictor_rho: *rho, understatement: *positive}
   poisson_draws:

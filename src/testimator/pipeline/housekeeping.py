@@ -1,9 +1,12 @@
 """Before a run and after a failed one: leave no file that could be taken for a current result."""
 
+import compileall
+import py_compile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from testimator.pipeline.fingerprints import SOURCE
 from testimator.pipeline.plan import LOGS, RESULTS, Job
 from testimator.pipeline.step import ERROR
 from testimator.saving import PARTIAL, read_json, write_json
@@ -21,6 +24,12 @@ def clear_leftovers(jobs: Sequence[Job]) -> None:
             path.unlink()
             path.parent.rmdir()
     write_json(sorted(planned), PLANNED)
+
+
+def compile_library() -> None:
+    """Bytecode that is checked by content: Python's usual check trusts timestamps."""
+    mode = py_compile.PycInvalidationMode.CHECKED_HASH
+    compileall.compile_dir(SOURCE, quiet=2, force=True, invalidation_mode=mode)
 
 
 def failures(jobs: Sequence[Job], since: float) -> list[tuple[Job, str]]:

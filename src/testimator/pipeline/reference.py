@@ -95,4 +95,4 @@ def verify() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(refresh() if sys.argv[1:] == ["refresh"] else verify())
+    sys.exit(refresh() if sys.argv[1:] == ["reference"] else verify())

@@ -3,6 +3,7 @@
 Any script also runs by hand, as `python SCRIPT RECIPE INPUT... --outputs OUTPUT...`.
 """
 
+import gc
 import json
 import sys
 from collections.abc import Callable, Sequence
@@ -65,3 +66,4 @@ def run(main: Callable[[Step], None]) -> None:
     except InputError as error:
         print(f"{ERROR}{error}", file=sys.stderr)
         sys.exit(2)
+    gc.freeze()  # Collecting garbage on the way out would take longer than many a step.

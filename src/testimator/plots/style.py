@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib import figure, rc_context
 from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
 
 from testimator.arrays import Array
 from testimator.errors import InputError, listing
@@ -24,13 +25,22 @@ _MARKERS = "os^xDv+P"
 
 # Without dates and random names, the same figure is the same file.
 _METADATA: dict[str, Any] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
-_SAVING = {"pdf.fonttype": 42, "svg.hashsalt": "testimator", "agg.path.chunksize": 10_000}
+_SAVING: Any = {
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "testimator",
+    "agg.path.chunksize": 10_000,
+    "mathtext.default": "regular",  # Every further font takes a tenth of a second to embed.
+}
 
 
 class Figure(figure.Figure):
     """Shows itself in Jupyter."""
 
     def save(self, *paths: str | Path) -> None:
+        for axis in (each for axes in self.axes for each in (axes.xaxis, axes.yaxis)):
+            if axis.get_scale() == "log" and np.ptp(np.log10(axis.get_view_interval())) > 2:
+                axis.set_minor_locator(NullLocator())  # They crowd the axis, and are slow to draw.
+                axis.set_major_formatter("{x:g}")
         for path in map(Path, paths):
             form = path.suffix[1:].lower()
             if form not in _METADATA:
@@ -41,7 +51,7 @@ class Figure(figure.Figure):
                     self.savefig(scratch, format=form, dpi=200, metadata=_METADATA[form])
             except OSError as error:
                 raise InputError(f"{path}: cannot be written: {error.strerror}") from error
-            self.set_layout_engine("none")  # The layout is the slow part, and it is done.
+            self.set_layout_engine(None)  # The layout is the slow part, and it is done.
 
     def _repr_png_(self) -> bytes:
         image = io.BytesIO()
@@ -77,14 +87,20 @@ def series(index: int, points: int = 0) -> dict[str, Any]:
     }
 
 
-def with_breaks(x: Array, y: Array, regime: Array) -> tuple[Array, Array]:
+def with_breaks(x: Array, y: Array, regime: Array) -> list[Array]:
     """The curve with a gap wherever `regime` changes, so that a jump is not drawn as a slope."""
     changes = np.flatnonzero(np.asarray(regime)[1:] != np.asarray(regime)[:-1]) + 1
-    return tuple(np.insert(np.asarray(each, float), changes, np.nan) for each in (x, y))  # type: ignore[return-value]
+    return [np.insert(np.asarray(each, float), changes, np.nan) for each in (x, y)]
 
 
 def legend_below(made: Figure, axes: Axes, columns: int = 4) -> None:
     handles, labels = axes.get_legend_handles_labels()
     made.legend(
-        handles, labels, loc="outside lower center", ncols=columns, frameon=False, handlelength=3
+        handles,
+        labels,
+        loc="outside lower center",
+        ncols=columns,
+        frameon=False,
+        handlelength=3,
+        fontsize=9,
     )

@@ -44,7 +44,8 @@ def find(lines: list[str]) -> Layout:
     headed = (layout for layout in layouts if layout.names)
     single = _single_column(numbered)
     # Under one heading, `1,5` is a number and not two.
-    return next(headed, single if single.names or not layouts else layouts[0])
+    is_single = not layouts or (single.names and single.decimal == ",")
+    return next(headed, single if is_single else layouts[0])
 
 
 def _under(separator: str, lines: dict[int, str]) -> Layout | None:
@@ -56,7 +57,8 @@ def _under(separator: str, lines: dict[int, str]) -> Layout | None:
     body = {index: row for index, row in rows.items() if len(row) >= width and any(row)}
     start = min(body)
     above = rows.get(start - 1, [])
-    if len(above) == width + 1 or (len(above) == width - 1 and _labels_rows(above, body)):
+    is_one_short = len(above) == width - 1 and (separator, width) != (",", 2)
+    if len(above) == width + 1 or (is_one_short and _labels_rows(above, body)):
         body = {start - 1: ["", *above][-width:]} | body
     header = _header(body, width)
     first_row = start if header is None else header + 1

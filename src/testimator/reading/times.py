@@ -46,7 +46,10 @@ def clock(data: Data, name: str | None) -> Clock:
     if name is None:
         return Clock(np.arange(len(data.frame)), np.arange(len(data.frame)))
     readings = [_clock(data, name, times) for times in _readings(data, name)]
-    unbroken = [reading for reading in readings if not reading[0].gaps and reading[1]]
+    # Of day first and month first, only the right one makes a long series regular.
+    unbroken = [
+        (each, True) for each, even in readings if even and not each.gaps and len(each.rows) > 7
+    ]
     (chosen, is_regular), *others = unbroken or readings
     if not all(chosen.agrees_with(other) for other, _ in others):
         raise data.error("the day and the month cannot be told apart; write 2024-01-31", name)

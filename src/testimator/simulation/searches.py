@@ -55,16 +55,17 @@ def simulate(
     n: list[int],
     real: int,
     noise: int,
+    correlation: float,
     effects: list[float],
 ) -> Iterator[Observation]:
-    """Uncorrelated predictors, of which `real` have the coefficient `effect`; the loss is `fit`."""
+    """The first `real` predictors have the coefficient `effect`; the loss is `fit`."""
     terms = real + noise
     methods = {
         "exact": partial(exact.winners, order=list(range(terms))),
         "backward": backward.winners,
     }
     for rows, effect in product(n, effects):
-        full = Model(correlated(terms, 0.0, rows), range(terms + 1))
+        full = Model(correlated(terms, correlation, rows), range(terms + 1))
         space = Space(full, [[term + 1] for term in range(terms)], np.zeros((terms, terms), bool))
         is_idle = (np.arange(terms) >= real) | (effect == 0)
         mean = full.triangle[:, 1:] @ (effect * ~is_idle)

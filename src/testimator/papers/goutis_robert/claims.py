@@ -137,6 +137,7 @@ def _example2(book: Ledger) -> None:
     claim = "All Bayes losses increase with the prior precision"
     book.add("gr-increase", "Figure 5", claim, "increase", found, [GRID, POINT])
     claim = "The heights of the rescaled losses"
+    shown = joined(f"{row.rule} reaches {row.reported_loss:.4g}" for row in peaks.itertuples())
     found = Finding(shown, None, "none")
     book.add("gr-scale", "Figure 5", claim, "the rescaling is not given", found, [SCALE])
 
@@ -157,7 +158,7 @@ def _example2(book: Ledger) -> None:
         "gr-sum", "Example 2", "The ingredients add to almost one hundred", "almost 100", found
     )
     pairs = design[["correlation of 1 and 3", "correlation of 2 and 4"]]
-    found = Finding(joined(f"{r:.3f}" for r in pairs), (pairs.abs() > 0.7).all(), "beyond 0.7")
+    found = Finding(joined(f"r = {r:.3f}" for r in pairs), (pairs.abs() > 0.7).all(), "beyond 0.7")
     claim = "The first and third, and the second and fourth, are strongly correlated"
     book.add("gr-correlation", "Example 2", claim, "strong", found)
 

@@ -1,6 +1,7 @@
 """Example 3: the entropy rule on the published tables, and identities (26) and (29)."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,17 +29,20 @@ def expected_log(weights: list[list[float]]) -> pd.DataFrame:
     rows = []
     for a, b in weights:
         mean, gaps = a / (a + b), digamma_gap(np.array([a, a + b], float))
-        integral = integrate.quad(lambda _: 1, 0, 1, weight="alg-loga", wvar=(a, b - 1))[0]
         rows.append(
             {
                 "a": a,
                 "b": b,
                 "finite_sum": -mean * np.sum(1 / (a + 1 + np.arange(b))) if b % 1 == 0 else np.nan,
                 "closed_form": mean * (np.log(mean) + gaps[0] / a - gaps[1] / (a + b)),
-                "integral": integral / special.beta(a, b),
+                "integral": _expectation(_p_log_p, partial(special.betaincinv, a, b)),
             }
         )
     return pd.DataFrame(rows)
+
+
+def _p_log_p(p: float) -> float:
+    return special.xlogy(p, p)
 
 
 def _expectation(function: Callable[[float], float], quantile: Callable[[float], float]) -> float:
@@ -51,9 +55,9 @@ def _multinomial(counts: Array) -> tuple[float, float]:
     weights = posterior.weights
 
     def moments(margin: Array) -> tuple[Array, float]:
-        laws = [lambda u, a=a: special.betaincinv(a, weights.n - a, u) for a in margin]
+        laws = [partial(special.betaincinv, a, weights.n - a) for a in margin]
         means = np.array([_expectation(lambda p: p, law) for law in laws])
-        return means, sum(_expectation(lambda p: special.xlogy(p, p), law) for law in laws)
+        return means, sum(_expectation(_p_log_p, law) for law in laws)
 
     (rows, row_term), (columns, column_term) = moments(weights.rows), moments(weights.columns)
     cross = rows @ np.log(posterior.full[0]) @ columns

@@ -41,7 +41,8 @@ def coefficient(curves: pd.DataFrame, least_squares: pd.DataFrame, index: int) -
         axes.plot(*with_breaks(n0, values, selected), label=_LABELS.get(rule, rule), **look)
         for before in np.flatnonzero(selected[1:] != selected[:-1]):
             ends = slice(before, before + 2)
-            axes.plot(n0[ends], values[ends], ".", color=look["color"], markersize=7, zorder=3)
+            axes.plot(n0[ends], values[ends], ".", color=look["color"], markersize=8, zorder=3)
+            axes.axvline(n0[before], color="#E5E5E5", linewidth=0.7, zorder=0)
     _least_squares(axes, least_squares[column], "Least squares")
     axes.set(xscale="log", xlabel=PRECISION, ylabel=rf"Estimate of $\beta_{index}$")
     legend_below(figure, axes, 3)
@@ -85,7 +86,8 @@ def thresholds(table: pd.DataFrame) -> Figure:
         axes.set(xscale="log", xlabel="Number of means $p$")
         axes.xaxis.set_major_formatter(ScalarFormatter())
         axes.set_xticks([2, 5, 10, 20, 50])
-    legend_below(figure, bound, 5)
+        axes.tick_params(which="minor", labelbottom=False)
+    legend_below(figure, bound, 6)
     return figure
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from testimator.papers.ledger import Finding, Ledger, joined, simulated
 
-SERIES, TREND, RUNS, TRUTHS = "series", "trend", "runs", "truths"
+SERIES, TREND, RUNS, TRUTHS, MARKOV = "series", "trend", "runs", "truths", "Markov"
 
 
 def ledger(read: Callable[[str], pd.DataFrame], config: dict[str, Any]) -> Ledger:
@@ -20,6 +20,7 @@ def ledger(read: Callable[[str], pd.DataFrame], config: dict[str, Any]) -> Ledge
     assumptions = {
         SERIES: f"the unpublished data are simulated with {series} (series)",
         TREND: f"the trend runs from {trend[0]} to {trend[1]} (series.trend)",
+        MARKOV: "the unnamed departures are the Markov dependence (15)",
         RUNS: "the runs are those of the residuals' signs",
         TRUTHS: f"the design is ours, with {combined} (simulations.combined)",
     }
@@ -142,8 +143,8 @@ def _t_test(book: Ledger) -> None:
         values["rho at which the two-sided size is 0.7"],
     )
     shown = f"{most:.3f} at rho = .9999, and never over .5; the two-sided test reaches .7 at rho = {rho:.3f}"
-    claim = "Under Markov dependence, the one-sided test's type I error may be close to .7"
-    book.add("sp-seven", "Section 1.3", claim, ".7", Finding(shown, most > 0.6, "0.1"))
+    claim = "The type I error of the one-sided test (14) may be close to .7"
+    book.add("sp-seven", "Section 1.3", claim, ".7", Finding(shown, most > 0.6, "0.1"), [MARKOV])
 
     rates = book.open("t_test/error_rates.csv")
     dependent = rates[(rates["discrepancy"] == 0) & (rates["rho"] != 0)]
