@@ -6,10 +6,7 @@
 # results/claims.csv, manifest.json, walkthrough.ipynb, report.html
 
 
-configfile: "config/config.yaml"
-
-
-include: "workflow/rules/common.smk"
+include: "workflow/rules/common.smk"  # Reads and checks config/config.yaml.
 include: "workflow/rules/examples.smk"
 include: "workflow/rules/simulations.smk"
 include: "workflow/rules/goutis_robert.smk"

@@ -1,17 +1,15 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import settings
+from support import ROOT
 
 from testimator.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
-
-ROOT = Path(__file__).parents[1]
 
 
 @pytest.fixture

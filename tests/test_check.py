@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from conftest import ROOT
 from pytest import approx
 from scipy import stats
 from statsmodels.sandbox.stats.runs import runstest_1samp
+from support import ROOT
 
 from testimator import check, regression
 from testimator.adequacy import single

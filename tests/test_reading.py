@@ -22,6 +22,8 @@ SAVED = {
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "old Mac": CLEAN.replace("\n", "\r"),
     "title": "Results, 2024\n\n" + CLEAN,
+    "title of three parts": "Results, by name, 2024\n" + CLEAN,
+    "two headers": "about,measured,measured\n" + CLEAN,
     "padded title": "My results,,\n,,\n" + CLEAN,
     "separator hint": "sep=,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n,,\n"),

@@ -6,10 +6,10 @@ import oracle
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from support import ROOT
 
 from testimator import regression
 

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from conftest import ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from support import ROOT
 
 from testimator import InputError, regression, search
 from testimator.families.regression import FLAT, Prior

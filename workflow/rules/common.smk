@@ -1,6 +1,7 @@
 import os
 import shlex
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 sys.path.insert(0, "src")
@@ -20,15 +21,30 @@ RUN = "{PYTHON} {input:q} --outputs {output:q} > {log:q} 2>&1"
 SIMULATED_DRAWS = expand("results/simulated/poisson_{model}.csv", model=["full", "reduced"])
 EXAMPLES, REFUSED = catalogue.survey(generated=SIMULATED_DRAWS)
 
-try:
+
+@contextmanager
+def naming_mistakes():
+    try:
+        yield
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr, flush=True)
+        os._exit(2)  # Snakemake would bury the message in a traceback.
+
+
+CONFIG = "config/config.yaml"
+with naming_mistakes():
+    schemas.read_yaml(Path(CONFIG))
+
+
+configfile: CONFIG
+
+
+with naming_mistakes():
     schema = schemas.read_yaml(Path("workflow/schemas/config.schema.yaml"))
-    schemas.validate(config, schemas.closed(schema), "config/config.yaml")
+    schemas.validate(config, schemas.closed(schema), CONFIG)
     PAPER_EXAMPLES = [config["example2"]["example"], *config["example3"]["examples"]]
     if absent := set(PAPER_EXAMPLES) - set(EXAMPLES):
-        raise InputError(f"config/config.yaml: there is no examples/{min(absent)}/example.yaml")
-except InputError as error:
-    print(f"Error: {error}", file=sys.stderr, flush=True)
-    os._exit(2)  # Snakemake would bury the message in a traceback.
+        raise InputError(f"{CONFIG}: there is no examples/{min(absent)}/example.yaml")
 
 plan = Plan()
 

@@ -123,6 +123,10 @@ class Design:
         used, name = values.remove_unused_categories(), self.variables.shown[alias]
         if lost := [level for level in values.categories if level not in used.categories]:
             self.data.notice(f"No row that is used has the level {listing(lost)} of {name!r}.")
+        if single := list(used.categories[np.bincount(used.codes) == 1]):
+            self.data.notice(
+                f"Only one row has the level {listing(map(repr, single))} of {name!r}."
+            )
         if len(used.categories) < 2:
             raise self.data.error(f"is constant: every row has {used.categories[0]!r}", name)
         return used

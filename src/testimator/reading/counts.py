@@ -57,15 +57,17 @@ def _lists_each_cell_once(data: Data, count: str) -> bool:
 
 
 def cross_table(data: Data, read_cells: Callable[[Data, str], Array] = _counts) -> pd.DataFrame:
-    """A table that is already crossed. Its first column holds row labels, unless it holds counts."""
-    first, *rest = data.names
+    """A table that is already crossed. One column holds the row labels, unless all hold counts."""
     if len(set(data.names)) < len(data.names):
         raise data.error("two columns have the same name")
+    words = [name for name in data.names if not data.is_numeric(name)]
+    first = words[0] if len(words) == 1 and len(data.names) > 2 else data.names[0]
+    rest = [name for name in data.names if name != first]
     if data.is_file and len(rest) > 1 and COUNT_NAMES.fullmatch(rest[-1]):
         raise data.error(f"this seems to list cells; name rows, columns and count {rest[-1]!r}")
-    if words := [name for name in rest if not data.is_numeric(name)]:
+    if words := [name for name in words if name != first]:
         raise data.error("holds words, not counts; name the rows and columns to cross", words[0])
-    if _first_column_labels(data):
+    if _labels_rows(data, first):
         labels = data.column(first).astype(object).fillna("").astype(str).str.strip()
         if labels.duplicated().any():
             cause = "the label is repeated; for long data, name the rows and columns to cross"
@@ -80,8 +82,8 @@ def cross_table(data: Data, read_cells: Callable[[Data, str], Array] = _counts) 
     return table.set_axis(list(labels))
 
 
-def _first_column_labels(data: Data) -> bool:
-    first, column = data.names[0], data.frame.iloc[:, 0]
+def _labels_rows(data: Data, first: str) -> bool:
+    column = data.column(first)
     if ROW_LABELS.fullmatch(first) or not data.is_numeric(first):
         return True
     if column.dtype.kind not in "iuf":  # Labels such as <15, or a count with a typing error.

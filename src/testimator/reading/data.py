@@ -115,7 +115,7 @@ class Data:
             whole = (column.dropna() % 1 == 0).all() and column.abs().max() < 2**53
             return pd.Categorical(column.astype("Int64") if whole else column)
         codes, distinct = pd.factorize(column)
-        texts = [" ".join(str(cell).split()) for cell in distinct]
+        texts = [" ".join(unicodedata.normalize("NFKC", str(cell)).split()) for cell in distinct]
         spelling = self._spellings(name, texts, np.bincount(codes[codes >= 0]))
         levels = sorted(set(filter(None, spelling)), key=lambda level: (level.casefold(), level))
         recoded = np.append(pd.Index(levels).get_indexer(spelling), -1)
@@ -125,6 +125,7 @@ class Data:
         """Each text in its commonest letter case; empty if missing. Codes such as Aa keep theirs."""
 
         def key(text: str) -> str:
+            text = re.sub(r"(?<=[^\W\d]{2})\.$", "", text)
             is_word = text.casefold() == "no" or len(text) > 2
             is_plain = text in (text.lower(), text.upper(), text.title(), text.capitalize())
             is_genotype = bool(re.fullmatch(r"(?:([a-z])\1)+", text.lower()))
@@ -132,7 +133,9 @@ class Data:
 
         commonest = {key(texts[i]): texts[i] for i in np.argsort(counts, kind="stable")}
         if merged := sorted({text for text in texts if commonest[key(text)] != text}):
-            self.notice(f"In {name!r}, letter case was ignored for {listing(merged)}.")
+            self.notice(
+                f"In {name!r}, letter case or a full stop was ignored for {listing(merged)}."
+            )
         if "NA" in texts and self.na_is_missing:
             self.notice(f"In {name!r}, NA counts as missing, as in the file's numeric columns.")
             commonest["NA"] = ""

@@ -79,26 +79,35 @@ def _labels_rows(above: list[str], body: dict[int, list[str]]) -> bool:
 
 
 def _header(rows: dict[int, list[str]], width: int) -> int | None:
-    """The fullest of the rows above the numbers; of equals, the first after a gap."""
-    used = [column for column in range(width) if any(row[column] for row in rows.values())]
-    candidates = []
-    for index, row in rows.items():
-        filled = [row[column] for column in used if row[column]]
-        if len(filled) < 2 <= len(used) and (row[used[0]] or len(used) > 2):
-            continue
-        numbers = sum(map(numerals.is_number, filled))
-        if numbers and candidates:
-            break
-        if all(numerals.is_number(cell) or numerals.is_missing(cell) for cell in filled):
-            return None if row[used[0]] else index
-        if len(candidates) == 8:  # No numbers in sight: the data are words too.
-            return max(candidates, key=lambda candidate: candidate[0])[-1]
-        named = sum(bool(row[column]) for column in used[1:])
-        rank = (named, not row[0].startswith("#"))
-        candidates.append((rank, index if index - 1 not in rows else -1, index))
-        if numbers and len(filled) >= len(used) - 1:
-            break
-    return max(candidates, key=lambda candidate: candidate[:2])[-1] if candidates else None
+    """The fullest row of words above the numbers, or else the first row that could be a header."""
+    first, *others = [
+        column for column in range(width) if any(row[column] for row in rows.values())
+    ]
+    # A title has one cell; a header may lack only the name of its row labels.
+    rows = {i: row for i, row in rows.items() if any(row[c] for c in others) or not others}
+    rows = {i: row for i, row in rows.items() if sum(map(bool, row)) > 1 or len(others) < 2}
+    if not rows:
+        return None
+    numeric = [index for index, row in rows.items() if any(map(numerals.resembles_number, row))]
+
+    def fullness(index: int) -> tuple[int, bool]:
+        named = sum(not numerals.is_missing(rows[index][column]) for column in others)
+        return named, not rows[index][0].startswith("#")
+
+    top = list(rows)[: min(8, (len(rows) + 1) // 2 + 1)]
+    words = [index for index in top if index not in numeric and fullness(index)[0]]
+    if 2 * len(numeric) < len(rows) - 3 or not numeric:  # The data are words too.
+        after_gap = [index for index in words if index - 1 not in rows]
+        return max([*after_gap[::-1], *words], key=fullness, default=min(rows))
+    above = [index for index in words if sum(each < index for each in numeric) < 2]
+    if above and 2 * fullness(best := max(above[::-1], key=fullness))[0] > len(others):
+        return best
+    start = numeric[0]
+    cells = filter(None, rows[start])
+    is_data = rows[start][first] and all(
+        numerals.is_number(c) or numerals.is_missing(c) for c in cells
+    )
+    return None if is_data else start
 
 
 def _single_column(lines: dict[int, str]) -> Layout:
