@@ -61,7 +61,7 @@ def dependent_columns(triangle: Array, columns: Sequence[int]) -> list[int]:
         return []
     design = triangle[:, columns]
     lengths = np.linalg.norm(design, axis=0)
-    root = np.linalg.qr(design / np.where(lengths > 0, lengths, 1), mode="r")
+    root = np.asarray(np.linalg.qr(design / np.where(lengths > 0, lengths, 1), mode="r"))
     np.fill_diagonal(root, np.where(np.abs(root.diagonal()) > 1e-30, root.diagonal(), 1e-30))
     # Column j of the inverse is (-weights, 1) over what is left of column j by the earlier ones.
     weights = np.abs(invert(root))
@@ -70,7 +70,7 @@ def dependent_columns(triangle: Array, columns: Sequence[int]) -> list[int]:
     if not vanishing.size:
         return []
     involved = weights[:, vanishing[0]]
-    return [columns[index] for index in np.flatnonzero(involved > 1e-9 * involved.max())]
+    return [columns[index] for index in np.flatnonzero(involved > 1e-9 * involved.max()).tolist()]
 
 
 class Model:

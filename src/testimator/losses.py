@@ -11,7 +11,7 @@ from testimator.errors import InputError
 
 
 def divergence(excess: Array) -> Array:
-    """r log r - r + 1 at r = 1 + excess: one cell's part of the entropy loss (20), never negative."""
+    """r log r - r + 1 at r = 1 + excess: a cell's part of the entropy loss (20)."""
     direct = (1 + excess) * np.log1p(np.maximum(excess, -1 + 2**-53)) - excess
     near = np.abs(excess) < 1e-3
     small = excess[near]

@@ -71,7 +71,7 @@ def test_failing_examples_leave_the_others_and_no_stale_result(project):
     project.add_example("syntax", "kind: [")
     project.add_example("figures", MEANS, data=DATA)
     project.edit("examples/eight_schools/example.yaml", "se: se", "se: [1, 2]")
-    project.edit("examples/longley/employment.csv", "1950", "19.5.0")
+    project.edit("examples/longley/employment.csv", ",1950", ",19.5.0")
     output, page = project.run(status=1), (project / "results/report.html").read_text()
     for message in (
         "examples/typo/example.yaml: unknown key 'valeu'; did you mean 'value'?",

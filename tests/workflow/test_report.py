@@ -15,7 +15,7 @@ MEASURE = """<script>onload = () => document.body.textContent = JSON.stringify({
     widths: [...document.images].map(image => image.naturalWidth),
     overflow: document.documentElement.scrollWidth - innerWidth,
     fetched: performance.getEntriesByType("resource").length,
-    formulas: [...document.querySelectorAll("math")].map(each => each.getBoundingClientRect().height),
+    formulas: [...document.querySelectorAll("math")].map(m => m.getBoundingClientRect().height),
     text: document.body.innerText,
 })</script>"""
 

@@ -81,6 +81,8 @@ onerror:
         # The replication stands, so the reader gets a report that names what is missing.
         script, recipe, *_ = rules.report.input
         outputs, failures = rules.report.output, json.dumps(messages)
-        shell("TESTIMATOR_FAILURES={failures:q} {PYTHON} {script} {recipe} --outputs {outputs} > /dev/null")
+        shell(
+            "TESTIMATOR_FAILURES={failures:q} {PYTHON} {script} {recipe} --outputs {outputs} > /dev/null"
+        )
     for name, message in messages.items():
         print(f"\nError in {name}: {message}", file=sys.stderr)

@@ -26,11 +26,15 @@ for table, group in catalogue.grouped(EXAMPLES.values(), lambda entry: entry.mai
         name:
             f"analyse_{table}"
         input:
-            plan.steps(f"analyse_{table}", [entry.analysis_job for entry in group], script="analyse"),
+            plan.steps(
+                f"analyse_{table}", [entry.analysis_job for entry in group], script="analyse"
+            ),
             lambda wildcards: EXAMPLES[wildcards.name].loaded,
         output:
             f"results/{{name}}/{table}.csv",
-            multiext("results/{name}/", "estimates.csv", "result.json", "summary.html", "figure.pdf"),
+            multiext(
+                "results/{name}/", "estimates.csv", "result.json", "summary.html", "figure.pdf"
+            ),
             report(
                 "results/{name}/figure.png",
                 caption="../report/example.rst",

@@ -119,7 +119,7 @@ def _f_tests(
 
 
 def _eliminate(gram: Array, floors: Array) -> tuple[Numbers, Array]:
-    """The target's sum of squares after the probes whose pivots clear their floors, and which do."""
+    """The target's sum of squares after the probes that clear their floors, and which do."""
     usable = np.zeros(floors.shape, bool)
     for index in range(floors.shape[-1]):
         pivot, column = gram[..., 0, 0], gram[..., 1:, :1]

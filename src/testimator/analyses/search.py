@@ -45,7 +45,7 @@ def search(
 
     `exact` compares each with the full model by (14); `backward` is the chain of tests (34)-(36).
 
-    >>> frame = {"a": [1, 2, 3, 4, 5, 6, 7], "b": [3, 1, 4, 1, 5, 9, 2], "y": [2, 4, 7, 8, 9, 12, 14]}
+    >>> frame = {"a": range(7), "b": [3, 1, 4, 1, 5, 9, 2], "y": [2, 4, 7, 8, 9, 12, 14]}
     >>> search(frame, "y ~ a + b").terms
     ['a']
     """
@@ -141,7 +141,9 @@ def _path(
 ) -> list[tuple[dict[str, Any], dict[str, Any]]]:
     """The full model and the one after each step, with what the rule said of that step."""
     dropped, whole = np.zeros(len(names), bool), Comparison(problem.loss_full, np.zeros(1), None)
-    path = [(_row(problem, dropped, whole, problem.fit.rss, problem.space.full.size), {})]
+    path: list[Any] = [
+        (_row(problem, dropped, whole, problem.fit.rss, problem.space.full.size), {})
+    ]
     for step, carried in zip(steps, Chain([step.test for step in steps]).steps, strict=True):
         dropped = dropped | (np.arange(len(names)) == step.term[0])
         verdict = {"term": names[step.term[0]], "accepted": bool(step.test.keeps_reduced[0])}

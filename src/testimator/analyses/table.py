@@ -62,8 +62,8 @@ def table(
     counts = Table(crossed.to_numpy(float))
     if is_default and prior_decides(counts):
         raise data.error(
-            f"{counts.n:,.0f} cases in {crossed.shape[0]} by {crossed.shape[1]} cells are so sparse "
-            "that the prior would decide; merge rare levels, or state a prior with alpha"
+            f"{counts.n:,.0f} cases in {crossed.shape[0]} by {crossed.shape[1]} cells are so "
+            "sparse that the prior would decide; merge rare levels, or state a prior with alpha"
         )
     if np.size(weight) * crossed.size > MOST_GRID_CELLS:
         raise InputError(f"the grid times the cells is past the limit of {MOST_GRID_CELLS:.0e}")

@@ -26,12 +26,12 @@ class Contest:
         return self.candidates.chain(self.response, self.prior, made)
 
     def level(self, loss: str) -> Numbers:
-        """The first test's level, with the reduced model's fit as truth; along a grid, its range."""
+        """The first test's level, with the reduced fit as truth; along a grid, its range."""
         full, reduced = self.candidates.models[:2]
         if loss == "fit" and self.prior.n0 is None:
             return family.implied_f_level(full.size - reduced.size, self.response.n - full.size)
         noise = Fit(full, self.response)
-        sd = np.sqrt(noise.rss / noise.residual_df)
+        sd = float(np.sqrt(noise.rss / noise.residual_df))
         if sd == 0:
             return None
         truth, rng = Fit(reduced, self.response).fitted, np.random.default_rng(0)

@@ -117,7 +117,7 @@ def make_loss(name: str, largest: Model, n: int, point: Array | None = None) -> 
         return Loss(lambda model: (point[model.columns] - model.centre)[None] @ model.inverse_root)
 
     def log_volume(model: Model) -> float:
-        stretch = np.linalg.qr(model.embedding(largest), mode="r").diagonal()
+        stretch = np.linalg.qr(model.embedding(largest)).R.diagonal()
         return 2 * np.log(np.abs(stretch / model.root.diagonal())).sum()
 
     return Loss(
@@ -141,7 +141,7 @@ def compare(
 
 @dataclass(frozen=True)
 class Candidates:
-    """A full model and ever smaller ones. `largest` is the full one, or a non-nested pair's union."""
+    """A full model and ever smaller ones. `largest` is the full one, or a pair's union."""
 
     models: Sequence[Model]
     largest: Model

@@ -56,7 +56,7 @@ class Table:
         if self.n.max() < EXACT_FROM:
             cells = Table(self.counts + prior) if np.any(prior) else self
         else:
-            exact = np.frompyfunc(Fraction, 1, 1)
+            exact: Numbers = np.frompyfunc(Fraction, 1, 1)
             cells = Table(exact(self.counts) + exact(prior))
         return np.asarray(cells.counts - cells.expected, dtype=float)
 
@@ -117,6 +117,6 @@ def simulate_independent(table: Table, replicates: int, rng: np.random.Generator
     """Tables of the same size from independence, with the observed margins as probabilities."""
     probabilities = table.expected.ravel() / table.expected.sum()
     # Beyond this size the rule's behaviour no longer changes, and doubles still suffice.
-    n = int(min(table.n, EXACT_FROM / 10))
+    n = int(min(float(table.n), EXACT_FROM / 10))
     counts = rng.multinomial(n, probabilities, size=replicates)
     return Table(counts.reshape(replicates, *table.counts.shape).astype(float))

@@ -140,7 +140,7 @@ class Design:
         alone = [name for name in map(str, side) if uses[name] == 1]
         plain = [name for name in alone if isinstance(self._values.get(name), np.ndarray)]
         columns = {alias: [self._index(alias, self._values[alias])] for alias in plain}
-        self._recipes += [(alias, indices) for alias, indices in columns.items()]
+        self._recipes += list(columns.items())
         rest = [term for term in side if str(term) not in columns]
         if any(str(term) != "1" for term in rest):
             with _blaming(text, self.variables):

@@ -1,4 +1,4 @@
-"""The claims ledger: each statement of a paper, with a verdict that is derived from result files."""
+"""The claims ledger: each statement of a paper, with a verdict derived from result files."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field

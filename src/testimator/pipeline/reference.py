@@ -54,12 +54,12 @@ def table_differences(found: pd.DataFrame, expected: pd.DataFrame) -> Iterator[s
         ours, theirs = found[column], expected[column]
         numbers = [pd.to_numeric(each, errors="coerce").astype(float) for each in (ours, theirs)]
         agrees = (
-            np.isclose(*numbers, RELATIVE, ABSOLUTE)
+            np.isclose(numbers[0], numbers[1], RELATIVE, ABSOLUTE)
             | (ours == theirs)
             | (ours.isna() & theirs.isna())
         )
         for row in np.flatnonzero(~agrees):
-            yield f"row {row + 2}, column {column}: {ours[row]}, but the reference has {theirs[row]}"
+            yield f"row {row + 2}, column {column}: {ours[row]}; the reference has {theirs[row]}"
 
 
 def _differences(found: Path, expected: Path) -> list[str]:

@@ -122,7 +122,7 @@ class Data:
         return pd.Categorical.from_codes(recoded[codes], levels)
 
     def _spellings(self, name: str, texts: list[str], counts: Array) -> list[str]:
-        """Each text in its commonest letter case; empty if missing. Codes such as Aa keep theirs."""
+        """Each word in its commonest spelling, or empty if missing. Codes like Aa keep theirs."""
 
         def key(text: str) -> str:
             text = re.sub(r"(?<=[^\W\d]{2})\.$", "", text)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -57,8 +58,7 @@ class Sample:
                 f"{self.source}: left out the generated quantities {listing(generated)}."
             )
         # Stan writes the parameters first, and its mass matrix has an entry for each.
-        comments = self.chains[0].comments
-        for heading, entries in zip(comments, comments[1:], strict=False):
+        for heading, entries in pairwise(self.chains[0].comments):
             if "inverse mass matrix" in heading and (extra := names[entries.count(",") + 1 :]):
                 raise InputError(
                     f"{self.source}: {listing(dict.fromkeys(map(variable, extra)))} may be derived "
@@ -119,7 +119,7 @@ def _warm_up_rows(data: Data) -> int:
     settings = dict(re.findall(r"(?m)^(\w+) ?= ?(\w+)", text))
     if settings.get("save_warmup", "0").lower() not in ("1", "true"):
         return 0
-    warm_up = int(settings.get("num_warmup", settings.get("warmup", 0)))
+    warm_up = int(settings.get("num_warmup") or settings.get("warmup") or 0)
     rows = -(-warm_up // int(settings.get("thin", 1)))
     data.notice(f"{data.source}: left out {rows:,} warm-up draws.")
     return rows

@@ -39,7 +39,7 @@ class Adequacy(Result):
         periods = design.periods if in_order else None
         lags = design.response_lags(fit.model) if in_order else []
         probes = [] if fit.is_exact else battery.probe(fitted, periods, lags)
-        adjusted = battery.adjusted_p_values(probes) if probes else []
+        adjusted = battery.adjusted_p_values(probes) if probes else np.empty(0)
         tests = [
             {key: _plain(value) for key, value in (asdict(each) | {"adjusted_p_value": p}).items()}
             for each, p in zip(probes, adjusted, strict=True)
@@ -48,7 +48,7 @@ class Adequacy(Result):
         names = [design.names[column] for column in fit.model.columns]
         coefficients = pd.DataFrame({"estimate": fit.coefficients, "standard_error": errors}, names)
         order = (design.variables.order_by or "row") if in_order else None
-        series = {"y": design.y.copy(), "residuals": fitted.residuals, "periods": design.periods}
+        series: Any = {"y": design.y.copy(), "residuals": fitted.residuals, "periods": design.periods}
         series |= {"name": design.response_name, **_time_axis(design)}
         return cls(formula, tests, coefficients, design.n, order, series, design.data.notices)
 

@@ -50,7 +50,7 @@ class GridDecision(Decision):
         estimates = pd.DataFrame(self._estimates["estimate"], columns=self._labels)
         if estimates.shape[1] > 1:
             estimates = estimates.drop(columns="Intercept", errors="ignore")
-        return decisions.along_grid(self.to_frame(), estimates, *self.prior, self._unit)
+        return decisions.along_grid(self.to_frame(), estimates, next(iter(self.prior)), self._unit)
 
 
 @dataclass(repr=False, eq=False)

@@ -15,6 +15,7 @@ from testimator.rule import Comparison
 from testimator.simulation.designs import correlated
 from testimator.simulation.tally import Observation
 from testimator.submodels import backward, exact
+from testimator.submodels.optimism import Method
 from testimator.submodels.space import Problem, Space
 
 
@@ -60,7 +61,7 @@ def simulate(
 ) -> Iterator[Observation]:
     """The first `real` predictors have the coefficient `effect`; the loss is `fit`."""
     terms = real + noise
-    methods = {
+    methods: dict[str, Method] = {
         "exact": partial(exact.winners, order=list(range(terms))),
         "backward": backward.winners,
     }

@@ -116,7 +116,7 @@ def decision_order(problem: Problem, by_elimination: list[int] | None = None) ->
     if by_elimination is None:
         by_elimination = [int(step.term[0]) for step in eliminate(problem)]
     margins = problem.space.within.sum(axis=0)
-    return sorted(reversed(by_elimination), key=lambda term: -margins[term])
+    return sorted(by_elimination, key=lambda term: margins[term])[::-1]
 
 
 def every_submodel(problem: Problem) -> list[Array]:

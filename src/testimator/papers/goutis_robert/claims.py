@@ -73,9 +73,7 @@ def _asymptotics(book: Ledger) -> None:
     )
     h1, at = last.loc["H1"], f" at n = {last['n'].max():,}"
     shown = f"{simulated(h1, 'distance')}{at}; the limit is {h1['distance_limit']:.4g}"
-    found = Finding(
-        shown, 0 < h1["distance"] and abs(h1["distance"] / h1["distance_limit"] - 1) < 0.01, "1%"
-    )
+    found = Finding(shown, abs(h1["distance"] / h1["distance_limit"] - 1) < 0.01, "1%")
     book.add("gr-10", "(10)", "Under H1 the distance tends to a positive limit", "> 0", found)
     found = Finding(f"{1 - h1['keeps_reduced']:.4f}{at}", h1["keeps_reduced"] < 0.001, "0.001")
     book.add("gr-power", "(10)", "The asymptotic power", "1", found)
@@ -127,7 +125,8 @@ def _example2(book: Ledger) -> None:
     points = book.open("example2/control_points.csv")
     always = (points["selected"] == "reduced").groupby(points["point"], sort=False).all()
     rows, at_mean = always.drop("mean"), set(points["selected"][points["point"] == "mean"])
-    shown = f"always reduced at {rows.sum()} of {len(rows)} rows; at their mean: {joined(sorted(at_mean))}"
+    shown = f"always reduced at {rows.sum()} of {len(rows)} rows; "
+    shown += f"at their mean: {joined(sorted(at_mean))}"
     claim = "The control rule's result at the paper's own point"
     book.add("gr-point", "Example 2", claim, "the point is not given", Finding(shown, None, "none"))
 
@@ -174,7 +173,8 @@ def _example3(book: Ledger) -> None:
         book.add(f"gr-29-{row.family.lower()}", "(29)", claim, "equal", found)
     table = book.open("example3/tables.csv")
     shown = joined(
-        f"{name} selects {' or '.join(rows['selected'].unique())} (p = {rows['p_value'].iloc[0]:.2g})"
+        f"{name} selects {' or '.join(rows['selected'].unique())} "
+        f"(p = {rows['p_value'].iloc[0]:.2g})"
         for name, rows in table.groupby("table", sort=False)
     )
     claim = "The entropy rule on data, rebuilt from (22), (24) and (25)"

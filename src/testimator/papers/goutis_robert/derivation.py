@@ -13,7 +13,7 @@ yy, mm, ym, T = sympy.symbols("S_yy S_mumu S_ymu T", real=True)
 
 
 def _posterior(value: Any, prior_mean: Any, copies: Any) -> tuple[Any, Any]:
-    """The mean and variance of theta, from `copies` unit-variance observations and as many priors."""
+    """The mean and variance of theta, from `copies` of an observation and of its prior."""
     log_density = -copies * ((value - theta) ** 2 + (theta - prior_mean) ** 2 / variance) / 2
     (mean,) = sympy.solve(log_density.diff(theta), theta)
     return sympy.factor(mean), sympy.factor(-1 / log_density.diff(theta, 2))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,8 @@ class Replication:
         if self.contest.candidates.largest.size != 5 or not self.contest.candidates.are_nested:
             raise InputError("Example 2 needs four predictors, and a reduced model within them")
         self.grid, self.cut = np.sort(self.contest.prior.n0), log10_bayes_factor * np.log(10)
-        self.scan = np.geomspace(*scan, int(POINTS_PER_DECADE * np.log10(scan[1] / scan[0])) + 1)
+        low, high = scan
+        self.scan = np.geomspace(low, high, int(POINTS_PER_DECADE * np.log10(high / low)) + 1)
         self.full, self.reduced = self.contest.candidates.models[:2]
 
     def _at(self, n0: Numbers, **changes: Any) -> Contest:
@@ -83,7 +84,7 @@ class Replication:
         return pd.DataFrame(rows, columns=["rule", "n0", "reported_loss"])
 
     def curves(self, switches: pd.DataFrame) -> pd.DataFrame:
-        """Figures 1-5: each rule's estimates and loss, on the grid and on both sides of a switch."""
+        """Figures 1-5: each rule's estimates and loss, on the grid and around each switch."""
         inside = switches["n0"][switches["n0"].between(*self.grid[[0, -1]])].to_numpy(float)
         n0 = np.sort([*self.grid, *inside * (1 - 1e-8), *inside * (1 + 1e-8)])
         full, reduced = self._posteriors(n0)[:2]
@@ -132,7 +133,7 @@ class Replication:
         for name, point in points.items():
             margin = partial(self.margin, "control", point=point)
             ends = [self.scan[0], *self._roots(margin), self.scan[-1]]
-            for low, high in zip(ends, ends[1:], strict=False):
+            for low, high in pairwise(ends):
                 selected = "reduced" if margin(np.sqrt(low * high)) >= 0 else "full"
                 stretches.append((name, low, high, selected))
         return pd.DataFrame(stretches, columns=["point", "n0_from", "n0_to", "selected"])

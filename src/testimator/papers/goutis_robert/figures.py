@@ -1,5 +1,7 @@
 """Figures 1-5 as their captions describe them, and pictures of the other examples."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -50,7 +52,7 @@ def coefficient(curves: pd.DataFrame, least_squares: pd.DataFrame, index: int) -
 
 
 def losses(curves: pd.DataFrame, least_squares: pd.DataFrame, rescaling: str) -> Figure:
-    """Figure 5. Each loss is scaled to the `rescaling`, "maximum" or "mean", of the difference's."""
+    """Figure 5. The losses are scaled to one "maximum" or one "mean"."""
     figure, (axes,) = panels(size=(6.5, 4.2))
     rules = curves.dropna(subset="reported_loss").groupby("rule", sort=False)
     heights = rules["reported_loss"].agg({"maximum": "max"}.get(rescaling, rescaling))
@@ -97,7 +99,7 @@ def control_points(stretches: pd.DataFrame, n0_range: tuple[float, float]) -> Fi
     for model, colour, hatch in ("reduced", PALE, ""), ("full", "white", "////"):
         part = stretches[stretches["selected"] == model]
         places, widths = part["point"].map(rows), part["n0_to"] - part["n0_from"]
-        look = {"color": colour, "edgecolor": GREY, "hatch": hatch, "linewidth": 0.6}
+        look: Any = {"color": colour, "edgecolor": GREY, "hatch": hatch, "linewidth": 0.6}
         axes.barh(places, widths, 0.7, part["n0_from"], label=f"{model} model", **look)
     axes.set_yticks(list(rows.values()), list(rows))
     axes.set(xscale="log", xlim=n0_range, xlabel=PRECISION, ylabel="Row taken as the control point")

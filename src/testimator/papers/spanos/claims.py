@@ -112,7 +112,7 @@ def _t_test(book: Ledger) -> None:
     values = book.values("t_test/numerical_example.csv")
     where = "Section 2"
     book.number("sp-size", where, "The actual size of the t-test", ".207", values["size, exact"])
-    note = f"; {values['nominal power with the normal critical value']:.4f} with the normal critical value"
+    note = f"; {values['nominal power with the normal critical value']:.4f} with 1.645 as bound"
     book.number("sp-nominal", where, "The nominal power", ".911", values["nominal power"], note)
     note = f"; {values['power by a shifted central t']:.4f} from a shifted central t"
     book.number("sp-power", where, "The actual power", ".745", values["power, exact"], note)
@@ -135,14 +135,16 @@ def _t_test(book: Ledger) -> None:
         book.add(id, "(16)", claim, f"{values[printed]:.6g}", found)
     printed = f"{values['size by (17)']:.2f}"
     book.number("sp-17-null", "(17)", "The size that (17) gives", printed, values["size, exact"])
-    note = f"; {values['power by (17), noncentrality over sqrt(c)']:.3f} if the noncentrality is divided by sqrt(c)"
+    mended = values["power by (17), noncentrality over sqrt(c)"]
+    note = f"; {mended:.3f} if the noncentrality is divided by sqrt(c)"
     printed = f"{values['power by (17)']:.3f}"
     book.number("sp-17", "(17)", "The power that (17) gives", printed, values["power, exact"], note)
     most, rho = (
         values["one-sided size at rho 0.9999"],
         values["rho at which the two-sided size is 0.7"],
     )
-    shown = f"{most:.3f} at rho = .9999, and never over .5; the two-sided test reaches .7 at rho = {rho:.3f}"
+    shown = f"{most:.3f} at rho = .9999, and never over .5; "
+    shown += f"the two-sided test reaches .7 at rho = {rho:.3f}"
     claim = "The type I error of the one-sided test (14) may be close to .7"
     book.add("sp-seven", "Section 1.3", claim, ".7", Finding(shown, most > 0.6, "0.1"), [MARKOV])
 
@@ -164,7 +166,8 @@ def _separation(book: Ledger) -> None:
     found = book.consistent(table, "t_test_rejects", 0.05, shown)
     book.add("sp-18-size", "(18)", "Checking first leaves the t-test's size alone", ".05", found)
     failing = overall.loc["fails"]
-    shown = f"if the check fails: mean {simulated(failing, 'mean')}, variance {simulated(failing, 'variance')}"
+    shown = joined(f"{name} {simulated(failing, name)}" for name in ("mean", "variance"))
+    shown += ", if the check fails"
     found = book.consistent(table, "mean", 0, shown)
     found = found._replace(holds=found.holds and book.consistent(table, "variance", 1, shown).holds)
     claim = "The sufficient statistics are independent of the residuals' tests"

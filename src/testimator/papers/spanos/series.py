@@ -48,7 +48,7 @@ def draw(rng: np.random.Generator, samples: int, series: dict[str, Any]) -> dict
 
 def auxiliary(target: Array, lagged: Array, trend: list[float]) -> tuple[Regression, Array]:
     """The form of (6) and (7) as printed, and the p-value of its joint F test."""
-    time = np.linspace(*trend, target.shape[-1])[1:]
+    time = np.linspace(trend[0], trend[1], target.shape[-1])[1:]
     fitted = Regression.of_batch(target[..., 1:], time, time**2, lagged[..., :-1])
     statistic = squared_norm(fitted.signal) / 3 / fitted.sd**2
     return fitted, special.fdtrc(3, fitted.residual_df, statistic)
@@ -60,7 +60,7 @@ def _constant(fitted: Regression) -> Array:
 
 def statistics(both: dict[str, Array], trend: list[float]) -> dict[str, Array]:
     """Those that the note prints, and more of the same kind."""
-    found = {}
+    found: dict[str, Array] = {}
     for name, x in both.items():
         simple = Regression.of_batch(x)
         mean, p_value = auxiliary(simple.residuals, x, trend)

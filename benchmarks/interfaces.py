@@ -1,0 +1,76 @@
+"""Each analysis as a function, a command and an example, and then the whole workflow."""
+
+import shutil
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import yaml
+from shared import process, regression_data, seconds, show
+
+import testimator
+
+ROOT = Path(__file__).parents[1]
+
+
+def jobs(times):
+    """Each at `times` its usual size."""
+    rng, frame = np.random.default_rng(times), regression_data(10_000 * times, 10, seed=times)
+    cases = pd.DataFrame(rng.integers(0, 6, (10_000 * times, 2)), columns=["a", "b"])
+    sample = regression_data(4000 * times, 20)
+    yield "regression", {"data": frame, "full": "y ~ .", "reduced": "y ~ x0 + x1"}
+    yield "table", {"data": cases, "rows": "a", "columns": "b"}
+    yield "means", {"data": frame.head(100 * times).abs(), "value": "y", "se": "x0"}
+    yield "draws", {"full": sample, "reduced": sample.iloc[:, :10]}
+    yield "check", {"data": frame, "model": "y ~ lag(y) + x0 + x1"}
+    yield "search", {"data": regression_data(1000 * times, 20), "full": "y ~ ."}
+    yield "search", {"data": regression_data(2000, 50 * times), "full": "y ~ .", "method": "backward"}
+
+
+def add_example(folder, kind, options):
+    """Gives the same job as the arguments of a command."""
+    folder.mkdir()
+    settings, arguments = {"kind": kind}, [kind]
+    for key, value in options.items():
+        settings[key] = value
+        if isinstance(value, pd.DataFrame):
+            settings[key] = f"{key}.csv"
+            value.round(6).to_csv(value := folder / settings[key], index=False)
+        arguments += [value] if key == "data" else [f"--{key}", value]
+    (folder / "example.yaml").write_text(yaml.safe_dump(settings))
+    return arguments
+
+
+def main(project):
+    run = partial(process, sys.executable, "run", cwd=project)
+    unit = seconds(partial(process, sys.executable, "-c", "import pandas, scipy.stats, matplotlib.pyplot"))
+    show("run", "seconds", "imports", "largest process, MB")
+    for name in "from nothing", "with nothing to do":
+        time, memory = run()
+        show(name, time, time / unit, memory)
+    show("analysis", "size", "function", "command", "example")
+    for times in 1, 10:
+        for index, (kind, options) in enumerate(jobs(times)):
+            name = f"timed{times}_{index}"
+            arguments = add_example(project / "examples" / name, kind, options)
+            function = seconds(lambda: getattr(testimator, kind)(**options).to_dict())  # noqa: B023
+            command = seconds(partial(process, sys.executable, "-m", "testimator", *arguments))
+            shape = " by ".join(f"{side:,}" for side in next(iter(options.values())).shape)
+            show(options.get("method", kind), shape, function, command, run(f"results/{name}/figure.png")[0])
+    run()
+    show("new examples", "seconds", "seconds each")
+    for count in 20, 200:
+        for index in range(count):
+            options = {"data": regression_data(50, 5, seed=index), "full": "y ~ .", "reduced": "y ~ x0"}
+            add_example(project / "examples" / f"many{count}_{index}", "regression", options)
+        time = run()[0]
+        show(str(count), time, time / count)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        ignore = shutil.ignore_patterns(".*", "results")
+        main(shutil.copytree(ROOT, Path(scratch) / "project", ignore=ignore))

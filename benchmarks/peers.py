@@ -1,0 +1,147 @@
+"""Every job beside its peer, on one core: ./run python benchmarks/peers.py [NAME ...]"""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from scipy.stats import chi2_contingency
+from shared import megabytes, process, regression_data, seconds, show
+from statsmodels.sandbox.stats.runs import runstest_1samp
+from statsmodels.stats import diagnostic
+from statsmodels.stats.meta_analysis import combine_effects
+
+import testimator
+from testimator.papers.spanos import combined
+from testimator.simulation import tally
+
+
+def ratio(job, peer, ours, theirs, unit="s"):
+    show(job, peer, f"{ours:.3g} {unit}", f"{theirs:.4g} {unit}".replace("e+0", "e"), theirs / ours)
+
+
+def regression():
+    frame = regression_data(10**6, 50)
+    design = sm.add_constant(frame.drop(columns="y"))
+    jobs = partial(testimator.regression, frame, "y ~ .", "y ~ x0"), lambda: sm.OLS(frame.y, design).fit()
+    ratio("regression, 1e6 by 50", "one statsmodels OLS fit", *map(seconds, jobs))
+    ratio("its peak memory beyond the data", "the same", *map(megabytes, jobs), unit="MB")
+
+    small, formulas = regression_data(100, 5), ("y ~ x0 + x1 + x2 + x3 + x4", "y ~ x0 + x1")
+    compare = partial(testimator.regression, small, *formulas)
+    anova = seconds(lambda: sm.stats.anova_lm(*(smf.ols(f, small).fit() for f in formulas[::-1])), 50)
+    ratio("regression, 100 by 5", "statsmodels `anova_lm`", seconds(compare, 50), anova)
+    grid, one = (seconds(partial(compare, n0=n0), 50) for n0 in (np.geomspace(1e-4, 100, 1000), 1))
+    ratio("a grid of 1,000 n0", "one n0", grid, one)
+
+
+def command():
+    options = ["examples/hald/cement.csv", "--full", "heat ~ .", "--reduced", "heat ~ x1 + x2"]
+    jobs = ["-m", "testimator", "regression", *options], ["-c", "import statsmodels.api"]
+    times = [seconds(partial(process, sys.executable, *job), 5) for job in jobs]
+    ratio("the command on Hald's data", "`import statsmodels.api`", *times)
+
+
+def tables():
+    stack = np.random.default_rng(0).poisson(20, (100_000, 3, 4))
+    loop = seconds(lambda: [chi2_contingency(each) for each in stack[:5000]]) * 20
+    ours = seconds(lambda: testimator.table(stack).selected, 5)
+    ratio("100,000 tables of 3 by 4", "a `chi2_contingency` loop", ours, loop)
+    times = [seconds(partial(job, stack[0]), 200) for job in (testimator.table, chi2_contingency)]
+    ratio("one such table", "`chi2_contingency`", *times)
+
+
+def means():
+    groups = {"y": np.random.default_rng(0).standard_normal(8), "se": np.linspace(1, 2, 8)}
+    peer = seconds(lambda: combine_effects(groups["y"], groups["se"] ** 2).test_homogeneity(), 200)
+    ratio("eight means", "statsmodels `combine_effects`", seconds(lambda: testimator.means(groups, "y", "se"), 200), peer)
+
+
+def battery(y, design):
+    """The p-values of statsmodels' tests of the same assumptions."""
+    fit = sm.OLS(y, design).fit()
+    time = np.vander(np.linspace(-1, 1, len(y)), 3)
+    sm.stats.durbin_watson(fit.resid)
+    return [
+        diagnostic.normal_ad(fit.resid)[1],
+        diagnostic.het_breuschpagan(fit.resid, design)[1] if design.shape[1] > 1 else 1,
+        diagnostic.linear_reset(fit, use_f=True).pvalue if design.shape[1] > 1 else 1,
+        diagnostic.acorr_breusch_godfrey(fit, 1)[1],
+        diagnostic.het_arch(fit.resid, 1)[1],
+        sm.OLS(y, np.c_[design, time[:, :2]]).fit().compare_f_test(fit)[1],
+        diagnostic.het_breuschpagan(fit.resid, time)[1],
+        runstest_1samp(fit.resid, 0)[1],
+    ]
+
+
+def check():
+    for n, predictors in (10**6, 5), (10**6, 50), (100, 5):
+        frame = regression_data(n, predictors)
+        design = sm.add_constant(frame.drop(columns="y").to_numpy())
+        jobs = partial(testimator.check, frame, "y ~ ."), partial(battery, frame.y.to_numpy(), design)
+        ratio(f"check, {n:,} by {predictors}", "statsmodels' tests", *map(seconds, jobs))
+
+
+def simulation():
+    slopes, rng = [1, -0.6, 0.6], np.random.default_rng(0)
+
+    def loop():
+        for x, y in zip(*combined.draw(rng, 500, 100, 0.7, slopes), strict=True):
+            design = sm.add_constant(x[1:])
+            ols = sm.OLS(y[1:], design).fit()
+            rho = ols.resid[1:] @ ols.resid[:-1] / (ols.resid[:-1] @ ols.resid[:-1])
+            both = np.c_[y[1:], design]
+            white = np.vstack([np.sqrt(1 - rho**2) * both[0], both[1:] - rho * both[:-1]])
+            gls = sm.OLS(white[:, 0], white[:, 1:]).fit()
+            dynamic = sm.OLS(y[1:], np.c_[design, x[:-1], y[:-1]]).fit()
+            sm.stats.durbin_watson(ols.resid), ols.conf_int(), gls.conf_int(), dynamic.conf_int()
+
+    settings = {"n": 100, "predictor_rho": 0.7, "truths": {"": slopes}, "error_range": [-0.6, 2]}
+    ours = partial(tally.run, combined.simulate, rng, **settings)
+    ratio("20,000 combined estimators", "a statsmodels loop", seconds(partial(ours, 20_000)), 40 * seconds(loop))
+    memory = [megabytes(partial(ours, replicates)) for replicates in (200_000, 20_000)]
+    ratio("its memory at 200,000", "at 20,000", *memory, unit="MB")
+
+
+def in_r(package, frame):
+    """Seconds inside R, and the best model's terms by this rule; None without the package."""
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        frame.to_csv(file.name, index=False)
+        script = ["Rscript", Path(__file__).with_name("search.R"), package, file.name]
+        lines = subprocess.check_output(script, text=True).split() if shutil.which("Rscript") else []
+    return (float(lines[0]), lines[1:]) if lines else None
+
+
+def search():
+    enumerate_all = partial(testimator.search, regression_data(200, 24), "y ~ .", loss="difference")
+    for package in "BMS", "BAS":
+        if peer := in_r(package, regression_data(200, 16)):
+            ratio("all 2^24 submodels", f"{package}, scaled from 2^16", seconds(enumerate_all), peer[0] * 2**8)
+    for predictors in 24, 30:
+        job = partial(testimator.search, regression_data(200, predictors), "y ~ .", loss="difference")
+        show(f"peak memory, 2^{predictors} submodels", "", f"{megabytes(job):.3g} MB", "", "")
+    for real, correlation in (5, 0.5), (0, 0.5), (5, 0.9), (0, 0.9):
+        frame = regression_data(200, 40, real, correlation, seed=1)
+        job = partial(testimator.search, frame, "y ~ .")
+        for package in "leaps", "lmSubsets":
+            if peer := in_r(package, frame):
+                assert peer[1] in ([], job().terms)
+                name = f"best ten of 40, {real} real, correlation {correlation}"
+                ratio(name, package, seconds(job), peer[0])
+
+
+if __name__ == "__main__":
+    show("job", "peer", "ours", "peer's", "peer's / ours")
+    show(*["---"] * 5)
+    for benchmark in regression, command, tables, means, check, simulation, search:
+        if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            benchmark()
