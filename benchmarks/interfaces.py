@@ -27,7 +27,10 @@ def jobs(times):
     yield "draws", {"full": sample, "reduced": sample.iloc[:, :10]}
     yield "check", {"data": frame, "model": "y ~ lag(y) + x0 + x1"}
     yield "search", {"data": regression_data(1000 * times, 20), "full": "y ~ ."}
-    yield "search", {"data": regression_data(2000, 50 * times), "full": "y ~ .", "method": "backward"}
+    yield (
+        "search",
+        {"data": regression_data(2000, 50 * times), "full": "y ~ .", "method": "backward"},
+    )
 
 
 def add_example(folder, kind, options):
@@ -46,7 +49,9 @@ def add_example(folder, kind, options):
 
 def main(project):
     run = partial(process, sys.executable, "run", cwd=project)
-    unit = seconds(partial(process, sys.executable, "-c", "import pandas, scipy.stats, matplotlib.pyplot"))
+    unit = seconds(
+        partial(process, sys.executable, "-c", "import pandas, scipy.stats, matplotlib.pyplot")
+    )
     show("run", "seconds", "imports", "largest process, MB")
     for name in "from nothing", "with nothing to do":
         time, memory = run()
@@ -59,12 +64,22 @@ def main(project):
             function = seconds(lambda: getattr(testimator, kind)(**options).to_dict())  # noqa: B023
             command = seconds(partial(process, sys.executable, "-m", "testimator", *arguments))
             shape = " by ".join(f"{side:,}" for side in next(iter(options.values())).shape)
-            show(options.get("method", kind), shape, function, command, run(f"results/{name}/figure.png")[0])
+            show(
+                options.get("method", kind),
+                shape,
+                function,
+                command,
+                run(f"results/{name}/figure.png")[0],
+            )
     run()
     show("new examples", "seconds", "seconds each")
     for count in 20, 200:
         for index in range(count):
-            options = {"data": regression_data(50, 5, seed=index), "full": "y ~ .", "reduced": "y ~ x0"}
+            options = {
+                "data": regression_data(50, 5, seed=index),
+                "full": "y ~ .",
+                "reduced": "y ~ x0",
+            }
             add_example(project / "examples" / f"many{count}_{index}", "regression", options)
         time = run()[0]
         show(str(count), time, time / count)

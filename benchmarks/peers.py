@@ -32,13 +32,18 @@ def ratio(job, peer, ours, theirs, unit="s"):
 def regression():
     frame = regression_data(10**6, 50)
     design = sm.add_constant(frame.drop(columns="y"))
-    jobs = partial(testimator.regression, frame, "y ~ .", "y ~ x0"), lambda: sm.OLS(frame.y, design).fit()
+    jobs = (
+        partial(testimator.regression, frame, "y ~ .", "y ~ x0"),
+        lambda: sm.OLS(frame.y, design).fit(),
+    )
     ratio("regression, 1e6 by 50", "one statsmodels OLS fit", *map(seconds, jobs))
     ratio("its peak memory beyond the data", "the same", *map(megabytes, jobs), unit="MB")
 
     small, formulas = regression_data(100, 5), ("y ~ x0 + x1 + x2 + x3 + x4", "y ~ x0 + x1")
     compare = partial(testimator.regression, small, *formulas)
-    anova = seconds(lambda: sm.stats.anova_lm(*(smf.ols(f, small).fit() for f in formulas[::-1])), 50)
+    anova = seconds(
+        lambda: sm.stats.anova_lm(*(smf.ols(f, small).fit() for f in formulas[::-1])), 50
+    )
     ratio("regression, 100 by 5", "statsmodels `anova_lm`", seconds(compare, 50), anova)
     grid, one = (seconds(partial(compare, n0=n0), 50) for n0 in (np.geomspace(1e-4, 100, 1000), 1))
     ratio("a grid of 1,000 n0", "one n0", grid, one)
@@ -63,7 +68,12 @@ def tables():
 def means():
     groups = {"y": np.random.default_rng(0).standard_normal(8), "se": np.linspace(1, 2, 8)}
     peer = seconds(lambda: combine_effects(groups["y"], groups["se"] ** 2).test_homogeneity(), 200)
-    ratio("eight means", "statsmodels `combine_effects`", seconds(lambda: testimator.means(groups, "y", "se"), 200), peer)
+    ratio(
+        "eight means",
+        "statsmodels `combine_effects`",
+        seconds(lambda: testimator.means(groups, "y", "se"), 200),
+        peer,
+    )
 
 
 def battery(y, design):
@@ -87,7 +97,10 @@ def check():
     for n, predictors in (10**6, 5), (10**6, 50), (100, 5):
         frame = regression_data(n, predictors)
         design = sm.add_constant(frame.drop(columns="y").to_numpy())
-        jobs = partial(testimator.check, frame, "y ~ ."), partial(battery, frame.y.to_numpy(), design)
+        jobs = (
+            partial(testimator.check, frame, "y ~ ."),
+            partial(battery, frame.y.to_numpy(), design),
+        )
         ratio(f"check, {n:,} by {predictors}", "statsmodels' tests", *map(seconds, jobs))
 
 
@@ -107,7 +120,12 @@ def simulation():
 
     settings = {"n": 100, "predictor_rho": 0.7, "truths": {"": slopes}, "error_range": [-0.6, 2]}
     ours = partial(tally.run, combined.simulate, rng, **settings)
-    ratio("20,000 combined estimators", "a statsmodels loop", seconds(partial(ours, 20_000)), 40 * seconds(loop))
+    ratio(
+        "20,000 combined estimators",
+        "a statsmodels loop",
+        seconds(partial(ours, 20_000)),
+        40 * seconds(loop),
+    )
     memory = [megabytes(partial(ours, replicates)) for replicates in (200_000, 20_000)]
     ratio("its memory at 200,000", "at 20,000", *memory, unit="MB")
 
@@ -117,7 +135,9 @@ def in_r(package, frame):
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
         frame.to_csv(file.name, index=False)
         script = ["Rscript", Path(__file__).with_name("search.R"), package, file.name]
-        lines = subprocess.check_output(script, text=True).split() if shutil.which("Rscript") else []
+        lines = (
+            subprocess.check_output(script, text=True).split() if shutil.which("Rscript") else []
+        )
     return (float(lines[0]), lines[1:]) if lines else None
 
 
@@ -125,9 +145,16 @@ def search():
     enumerate_all = partial(testimator.search, regression_data(200, 24), "y ~ .", loss="difference")
     for package in "BMS", "BAS":
         if peer := in_r(package, regression_data(200, 16)):
-            ratio("all 2^24 submodels", f"{package}, scaled from 2^16", seconds(enumerate_all), peer[0] * 2**8)
+            ratio(
+                "all 2^24 submodels",
+                f"{package}, scaled from 2^16",
+                seconds(enumerate_all),
+                peer[0] * 2**8,
+            )
     for predictors in 24, 30:
-        job = partial(testimator.search, regression_data(200, predictors), "y ~ .", loss="difference")
+        job = partial(
+            testimator.search, regression_data(200, predictors), "y ~ .", loss="difference"
+        )
         show(f"peak memory, 2^{predictors} submodels", "", f"{megabytes(job):.3g} MB", "", "")
     for real, correlation in (5, 0.5), (0, 0.5), (5, 0.9), (0, 0.9):
         frame = regression_data(200, 40, real, correlation, seed=1)

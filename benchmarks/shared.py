@@ -48,4 +48,6 @@ def regression_data(n, predictors, real=5, correlation=0.5, seed=0):
 
 def show(*cells):
     texts = [f"{cell:,.0f}" if isinstance(cell, float) and cell >= 100 else cell for cell in cells]
-    print("|", " | ".join(f"{t:.3g}" if isinstance(t, float) else t for t in texts), "|", flush=True)
+    print(
+        "|", " | ".join(f"{t:.3g}" if isinstance(t, float) else t for t in texts), "|", flush=True
+    )

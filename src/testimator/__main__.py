@@ -1,3 +1,4 @@
-from testimator.cli import main
+from testimator.cli import launch
 
-raise SystemExit(main())
+if __name__ == "__main__":
+    launch()

@@ -1,6 +1,7 @@
 """The `testimator` command: a subcommand for every analysis, with the options that it declares."""
 
 import argparse
+import gc
 import inspect
 import json
 import os
@@ -74,3 +75,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as head, has seen enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
+
+
+def launch() -> None:
+    """As a process of its own, where collecting garbage would only slow the start and the end."""
+    gc.disable()
+    status = main()
+    gc.freeze()
+    sys.exit(status)

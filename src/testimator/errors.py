@@ -14,5 +14,12 @@ def listing(items: Iterable[object], most: int = 8) -> str:
     return ", ".join(words[:most]) + rest
 
 
+def spelt_out(setting: object) -> str:
+    """A setting as a person would write it."""
+    if isinstance(setting, dict):
+        return ", ".join(f"{key} = {spelt_out(value)}" for key, value in setting.items())
+    return ", ".join(map(spelt_out, setting)) if isinstance(setting, list) else str(setting)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

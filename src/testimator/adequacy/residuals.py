@@ -22,6 +22,8 @@ class Regression:
     """Of the centred columns."""
     has_intercept: bool = True
     spans_constant: bool = True
+    centred: Array | None = None
+    """The centred design, if it is small enough to keep."""
 
     @classmethod
     def of_fit(cls, fit: Fit, columns: Sequence[Array], y: Array) -> "Regression":
@@ -36,12 +38,13 @@ class Regression:
         """Many small, well-conditioned regressions at once, for simulations."""
         columns = np.broadcast_arrays(y, *[np.ones(1)] * intercept, *predictors)[1:]
         design = np.stack(columns, axis=-2)
-        centre = design.mean(axis=-1) * intercept
-        centre[..., 0] = 0
-        design -= centre[..., None]
+        centre = np.zeros(design.shape[:-1])
+        if intercept:
+            centre[..., 1:] = design[..., 1:, :].mean(axis=-1)
+            design[..., 1:, :] -= centre[..., 1:, None]
         whiten = np.linalg.inv(np.linalg.cholesky(design @ design.mT)).mT
         coefficients = (whiten @ (whiten.mT @ (design @ y[..., None])))[..., 0]
-        return cls(y, columns, centre, whiten, coefficients, intercept, intercept)
+        return cls(y, columns, centre, whiten, coefficients, intercept, intercept, design)
 
     @property
     def n(self) -> int:
@@ -53,6 +56,9 @@ class Regression:
 
     def blocks(self) -> Iterator[tuple[slice, Array]]:
         """The centred design, a few rows at a time, so that it is never copied whole."""
+        if self.centred is not None:
+            yield slice(None), self.centred
+            return
         for start in range(0, self.n, BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
             block = np.empty((*self.y.shape[:-1], len(self.columns), self.y[..., rows].shape[-1]))
@@ -65,14 +71,16 @@ class Regression:
         """The fitted values without the intercept, whose size would cost digits."""
         slopes = self.coefficients[..., None, self.has_intercept :]
         parts = [(slopes @ block[..., self.has_intercept :, :]) for _, block in self.blocks()]
-        return np.concatenate(parts, axis=-1)[..., 0, :]
+        return (np.concatenate(parts, axis=-1) if parts[1:] else parts[0])[..., 0, :]
 
     @cached_property
     def residuals(self) -> Array:
         if not self.has_intercept:
             return self.y - self.signal
-        residuals = self.y - self.coefficients[..., :1] - self.signal
-        return residuals - residuals.mean(axis=-1, keepdims=True)
+        residuals = self.y - self.coefficients[..., :1]
+        residuals -= self.signal
+        residuals -= residuals.mean(axis=-1, keepdims=True)
+        return residuals
 
     @cached_property
     def sd(self) -> Numbers:

@@ -80,8 +80,8 @@ class Design:
         self.data, self.formulas = data, list(formulas)
         self.variables = Variables(data, None if order_by is None else str(order_by))
         responses, sides = zip(*(_parse(text, self.variables) for text in formulas), strict=True)
-        self._response = str(responses[0][0])
-        self.response_name = self.variables.decode(self._response)
+        self.response_code = str(responses[0][0])
+        self.response_name = self.variables.decode(self.response_code)
         if any(response != responses[0] for response in responses):
             raise InputError(f"the formulas need the same response: {listing(formulas)}")
         self._select_rows([term for side in (responses[0], *sides) for term in side])
@@ -98,7 +98,7 @@ class Design:
         factors = set(re.findall(r"\bC\((_v\d+_)[,)]", text))
         used = dict.fromkeys(ALIAS.findall(text))
         values = {alias: variables.values(alias, alias in factors) for alias in used}
-        for alias in ALIAS.findall(self._response):
+        for alias in ALIAS.findall(self.response_code):
             if isinstance(values[alias], pd.Categorical):
                 values[alias] = variables.numbers(alias)
         missing = {variables.shown[alias]: pd.isna(each) for alias, each in values.items()}
@@ -134,7 +134,7 @@ class Design:
     def _add(self, side: SimpleFormula, text: str) -> list[Term]:
         """Evaluate one formula's terms. Plain numeric columns are used where they lie, uncopied."""
         uses = Counter(factor.expr for term in side for factor in term.factors)
-        if self._response in uses:
+        if self.response_code in uses:
             raise InputError(f"the response {self.response_name} is also a term of {text!r}")
         self._require_room(side, text)
         alone = [name for name in map(str, side) if uses[name] == 1]
@@ -193,11 +193,11 @@ class Design:
         return values
 
     def _evaluate_response(self, side: SimpleFormula) -> Array:
-        y = self._values.get(self._response)
+        y = self._values.get(self.response_code)
         if y is None:
             with _blaming(self.formulas[0], self.variables):
                 (y,) = np.asarray(self._materialise(list(side)), float).T
-        if self.n > 1 and np.ptp(self._finite(self._response, y)) == 0:
+        if self.n > 1 and np.ptp(self._finite(self.response_code, y)) == 0:
             raise self.data.error(f"the response {self.response_name} is constant, at {y[0]:g}")
         return y
 
@@ -233,32 +233,3 @@ class Design:
         if not np.isfinite(point).all():
             raise InputError(f"at: {self.names[np.isfinite(point).argmin()]} is not finite there")
         return point
-
-    def response_lags(self, model: Model) -> list[int]:
-        """The places, among the model's columns, of those that hold earlier responses."""
-        lags = self.variables.lagged
-        own = {a for a, inner in lags.items() if set(ALIAS.findall(inner)) & self._response_aliases}
-        named = {
-            column
-            for terms in self.terms
-            for term in terms
-            for column in term.columns
-            if own & set(ALIAS.findall(" ".join(term.factors)))
-        }
-
-        def is_made_by_hand(values: Array) -> bool:
-            head = slice(0, min(self.n, 200))
-            return any(
-                np.mean(values[head][lag:] == self.y[head][:-lag]) > 0.8
-                for lag in range(1, min(13, self.n // 2))
-            )
-
-        return [
-            place
-            for place, column in enumerate(model.columns)
-            if column in named or (column != CONSTANT and is_made_by_hand(self.columns[column]))
-        ]
-
-    @property
-    def _response_aliases(self) -> set[str]:
-        return set(ALIAS.findall(self._response))

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 import jinja2
 
+from testimator.errors import spelt_out
 from testimator.pipeline.plan import RESULTS
 from testimator.saving import read_json
 
@@ -46,7 +47,7 @@ def page(template: Path, examples: list[str], failures: dict[str, str]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"cell": _cell, "link": _link}
+    environment.filters |= {"cell": _cell, "link": _link, "spelt_out": spelt_out}
     readers: dict[str, Any] = {
         "rows": _rows,
         "json": lambda name: read_json(RESULTS / name),

@@ -77,7 +77,13 @@ class Data:
         return matches[0]
 
     def column(self, name: str) -> pd.Series:
-        return self.frame[self.find(name)]
+        if name not in self._columns:
+            self._columns[name] = self.frame[self.find(name)]
+        return self._columns[name]
+
+    @cached_property
+    def _columns(self) -> dict[str, pd.Series]:
+        return {}
 
     def numbers(self, name: str, complete: bool = False) -> Array:
         """The column as floats, with NaN for an empty cell unless it must be `complete`."""

@@ -13,6 +13,7 @@ from testimator.adequacy.residuals import Regression
 from testimator.arrays import Array, squared_norm
 from testimator.errors import listing
 from testimator.formulas.design import Design
+from testimator.formulas.lags import response_lags
 from testimator.least_squares import Fit
 from testimator.results.base import Block, Result
 
@@ -37,7 +38,7 @@ class Adequacy(Result):
     def of(cls, design: Design, fit: Fit, formula: str, in_order: bool) -> "Adequacy":
         fitted = Regression.of_fit(fit, design.columns, design.y)
         periods = design.periods if in_order else None
-        lags = design.response_lags(fit.model) if in_order else []
+        lags = response_lags(design, fit.model) if in_order else []
         probes = [] if fit.is_exact else battery.probe(fitted, periods, lags)
         adjusted = battery.adjusted_p_values(probes) if probes else np.empty(0)
         tests = [

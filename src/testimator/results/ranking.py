@@ -74,14 +74,14 @@ class Ranking(Result):
         return [lead, shown, self.coefficients, self._caution()]
 
     def _caution(self) -> str:
-        caution = "After a search the reported loss is optimistic"
+        caution = "After a search the reported loss tends to be optimistic"
         if self.optimism is None:
             return f"{caution}; the full model's is the safer figure. This one is too slow to simulate."
-        found = self.optimism
+        found = {name: figures(float(f"{value:.3g}")) for name, value in self.optimism.items()}
         return (
             f"{caution}. In {found['replicates']} simulated searches like this one, the winner "
-            f"reported {found['reported']:.3g} and really lost {found['realised']:.3g}: an "
-            f"optimism of {found['optimism']:.3g} (standard error {found['optimism_se']:.2g})."
+            f"reported {found['reported']} and really lost {found['realised']}: an optimism of "
+            f"{found['optimism']} (standard error {found['optimism_se']})."
         )
 
     def draw(self) -> "Figure":

@@ -10,13 +10,14 @@ def recursion(inputs: Array, coefficient: float) -> Array:
     series = np.moveaxis(inputs, -1, 0).copy()
     for t in range(1, len(series)):
         series[t] += coefficient * series[t - 1]
-    return np.ascontiguousarray(np.moveaxis(series, 0, -1))
+    return np.moveaxis(series, 0, -1)
 
 
 def autoregression(shocks: Array, rho: float) -> Array:
     """The AR(1) series with these innovations, stationary from its first value."""
-    start = shocks[..., :1] / np.sqrt(1 - rho**2)
-    return recursion(np.concatenate([start, shocks[..., 1:]], axis=-1), rho)
+    scale = np.ones(shocks.shape[-1])
+    scale[0] /= np.sqrt(1 - rho**2)
+    return recursion(shocks * scale, rho)
 
 
 def markov(shocks: Array, rho: float) -> Array:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from testimator.errors import spelt_out
 from testimator.papers.ledger import Finding, Ledger, joined, simulated
 
 GRID, POINT, SCALE = "n0", "at", "rescaling"
@@ -17,8 +18,8 @@ def ledger(
     """`example` has the settings of the example that stands for Example 2."""
     file = f"examples/{config['example2']['example']}/example.yaml"
     assumptions = {
-        GRID: f"the range of n0 is {example['n0']} ({file}: n0)",
-        POINT: f"the control point is {example['at']} ({file}: at)",
+        GRID: f"n0 has the grid {spelt_out(example['n0'])} ({file}: n0)",
+        POINT: f"the control point is {spelt_out(example['at'])} ({file}: at)",
         SCALE: f"losses are rescaled to one {config['figure5']['rescaling']} (figure5.rescaling)",
     }
     book = Ledger("Goutis and Robert", read, assumptions, config["tolerances"])

@@ -5,11 +5,30 @@ from typing import Any
 import sympy
 from sympy import Symbol, latex
 
-p, variance = Symbol("p", positive=True), Symbol("sigma^2", positive=True)
+p, sigma = sympy.symbols("p sigma", positive=True)
+variance = sigma**2
 theta, y, mu = sympy.symbols("theta y_i mu_i", real=True)
 y_bar, mu_bar = sympy.symbols("ybar mubar", real=True)
 # The centred sums of squares and products of y and mu.
 yy, mm, ym, T = sympy.symbols("S_yy S_mumu S_ymu T", real=True)
+
+
+# Each symbol that needs help to be typeset: in LaTeX, and in plain letters.
+_TYPESET = {
+    y_bar: (r"\bar y", "ȳ"),
+    mu_bar: (r"\bar\mu", "μ̄"),
+    mm: (r"S_{\mu\mu}", "S_μμ"),
+    ym: (r"S_{y\mu}", "S_yμ"),
+}
+
+
+def _plain(formula: Any) -> Any:
+    return formula.subs({symbol: Symbol(names[1]) for symbol, names in _TYPESET.items()})
+
+
+def _text(formula: Any) -> str:
+    text = str(_plain(formula)).replace("**2", "²").replace("**4", "⁴").replace("*", " ")
+    return text.replace("sigma", "\N{GREEK SMALL LETTER SIGMA}").replace("mu", "μ")
 
 
 def _posterior(value: Any, prior_mean: Any, copies: Any) -> tuple[Any, Any]:
@@ -47,8 +66,8 @@ def derive() -> dict[str, Any]:
         "weight": weight,
         "threshold_printed": printed,
         "threshold_consistent": consistent,
-        "flat_printed": sympy.expand(sympy.limit(printed, variance, sympy.oo)),
-        "flat_consistent": sympy.limit(consistent, variance, sympy.oo),
+        "flat_printed": sympy.expand(sympy.limit(printed, sigma, sympy.oo)),
+        "flat_consistent": sympy.limit(consistent, sigma, sympy.oo),
     }
 
 
@@ -67,8 +86,8 @@ def against_paper(derived: dict[str, Any]) -> list[dict[str, Any]]:
     return [
         {
             "quantity": name,
-            "printed": str(formula).replace("**", "^").replace("sigma^2^2", "sigma^4"),
-            "derived": str(derived[name]).replace("**", "^").replace("sigma^2^2", "sigma^4"),
+            "printed": _text(formula),
+            "derived": _text(derived[name]),
             "agree": sympy.simplify(formula - derived[name]) == 0,
         }
         for name, formula in printed.items()
@@ -78,9 +97,9 @@ def against_paper(derived: dict[str, Any]) -> list[dict[str, Any]]:
 def steps(derived: dict[str, Any]) -> list[dict[str, str]]:
     """The derivation for a reader: a sentence and a formula at a time."""
     outline = [
-        ("With y_i ~ N(θ_i, 1) and θ_i ~ N(μ_i, σ²), each posterior mean is (7):", "separate"),
+        ("With yᵢ ~ N(θᵢ, 1) and θᵢ ~ N(μᵢ, σ²), each posterior mean is (7):", "separate"),
         ("Each has this posterior variance, and tr(V₁) is p times it:", "separate_variance"),
-        ("Given that all θ_i are equal, the posterior mean of the common value is (6):", "common"),
+        ("Given that all θᵢ are equal, the posterior mean of the common value is (6):", "common"),
         ("Its posterior variance is", "common_variance"),
         (
             "The selection loss is the summed squared difference of the estimates. With S for "
@@ -105,8 +124,8 @@ def steps(derived: dict[str, Any]) -> list[dict[str, str]]:
     return [
         {
             "text": text,
-            "latex": latex(derived[name]),
-            "mathml": sympy.mathml(derived[name], printer="presentation"),
+            "latex": latex(derived[name], symbol_names={s: n[0] for s, n in _TYPESET.items()}),
+            "mathml": sympy.mathml(_plain(derived[name]), printer="presentation"),
         }
         for text, name in outline
     ]

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from testimator.errors import spelt_out
 from testimator.papers.ledger import Finding, Ledger, joined, simulated
 
 SERIES, TREND, RUNS, TRUTHS, MARKOV = "series", "trend", "runs", "truths", "Markov"
@@ -18,11 +19,11 @@ def ledger(read: Callable[[str], pd.DataFrame], config: dict[str, Any]) -> Ledge
         k: v for k, v in config["simulations"]["combined"].items() if k in ("n", "predictor_rho")
     }
     assumptions = {
-        SERIES: f"the unpublished data are simulated with {series} (series)",
+        SERIES: f"the unpublished data are simulated with {spelt_out(series)} (series)",
         TREND: f"the trend runs from {trend[0]} to {trend[1]} (series.trend)",
         MARKOV: "the unnamed departures are the Markov dependence (15)",
         RUNS: "the runs are those of the residuals' signs",
-        TRUTHS: f"the design is ours, with {combined} (simulations.combined)",
+        TRUTHS: f"the design is ours, with {spelt_out(combined)} (simulations.combined)",
     }
     book = Ledger("Spanos", read, assumptions, config["tolerances"])
     for section in _series, _t_test, _separation, _combined:

@@ -20,10 +20,10 @@ def draw(
     rng: np.random.Generator, replicates: int, n: int, predictor_rho: float, slopes: list[float]
 ) -> tuple[Array, Array]:
     """x and y of (25), with one value before the sample."""
-    shocks = rng.standard_normal((2, replicates, BURN_IN + n + 1))
+    shocks = rng.standard_normal((2, BURN_IN + n + 1, replicates)).mT  # Time is the slow axis.
     x = markov(shocks[0], predictor_rho)
     y = recursion(1 + slopes[0] * x[:, 1:] + slopes[1] * x[:, :-1] + shocks[1, :, 1:], slopes[2])
-    return x[:, -n - 1 :], y[:, -n - 1 :]
+    return x[:, -n - 1 :].copy(), y[:, -n - 1 :].copy()
 
 
 def prais_winsten(x: Array, y: Array, residuals: Array) -> Regression:
