@@ -32,6 +32,12 @@ def test_the_inversion_gives_the_noncentral_t_under_independence(n):
     )
 
 
+def test_the_dynamic_model_is_stationary_from_its_first_value():
+    x, y = combined.draw(np.random.default_rng(0), 40_000, 40, 0.7, [1, 0.5, 0.6])
+    assert np.cov(x[:, 0], y[:, 0]) == approx(np.cov(x[:, -1], y[:, -1]), rel=0.04)
+    assert y[:, 0].mean() == approx(y[:, -1].mean(), abs=4 * y.std() * (2 / 40_000) ** 0.5)
+
+
 def test_batched_estimators_agree_with_statsmodels():
     x, y = combined.draw(np.random.default_rng(0), 3, 100, 0.7, [1, -0.6, 0.6])
     found, residuals = combined.estimators(x, y), Regression.of_batch(y[:, 1:], x[:, 1:]).residuals

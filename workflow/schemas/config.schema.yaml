@@ -68,7 +68,7 @@ properties:
           n: *rows
           predictor_rho: *rho
           error_range: *interval
-          truths: {type: object, minProperties: 1, additionalProperties: {<<: *numbers, minItems: 3, maxItems: 3}}
+          truths: {type: object, minProperties: 1, additionalProperties: {type: array, minItems: 3, maxItems: 3, items: [*number, *number, *rho]}}
       adequacy:
         properties: {replicates: *replicates, n: *sizes}
       rules:

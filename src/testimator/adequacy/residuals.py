@@ -43,8 +43,13 @@ class Regression:
             centre[..., 1:] = design[..., 1:, :].mean(axis=-1)
             design[..., 1:, :] -= centre[..., 1:, None]
         whiten = np.linalg.inv(np.linalg.cholesky(design @ design.mT)).mT
-        coefficients = (whiten @ (whiten.mT @ (design @ y[..., None])))[..., 0]
-        return cls(y, columns, centre, whiten, coefficients, intercept, intercept, design)
+        effects = whiten.mT @ (design @ y[..., None])
+        fitted = cls(
+            y, columns, centre, whiten, (whiten @ effects)[..., 0], intercept, intercept, design
+        )
+        # Known without the residuals, which many simulations never need.
+        fitted.sd = np.sqrt((squared_norm(y) - squared_norm(effects[..., 0])) / fitted.residual_df)
+        return fitted
 
     @property
     def n(self) -> int:

@@ -46,7 +46,7 @@ def durbin_watson(fitted: Regression, follows: Array | None = None) -> tuple[Num
     statistic = squared_norm(np.diff(fitted.standardised) * follows) / df
     # The statistic is u'D'Du / u'u, for the matrix D of differences.
     steps = np.diff(fitted.basis())
-    steps *= follows
+    steps[..., ~follows] = 0
     gram = steps @ steps.mT
     explained = np.trace(gram, axis1=-2, axis2=-1)
     neighbours = np.vecdot(steps[..., 1:], steps[..., :-1]).sum(axis=-1)
@@ -57,8 +57,10 @@ def durbin_watson(fitted: Regression, follows: Array | None = None) -> tuple[Num
     variance = 2 * (square_trace - trace**2 / df) / (df * (df + 2)) / 16
     size = mean * (1 - mean) / variance - 1
     a, b = mean * size, (1 - mean) * size
-    tails = special.betainc(a, b, statistic / 4), special.betainc(b, a, 1 - statistic / 4)
-    return statistic, 2 * np.minimum(*tails)
+    # From the nearer end, so that a tiny p-value keeps its digits.
+    is_low = statistic / 4 < mean
+    tail = special.betainc(*np.where(is_low, [a, b, statistic / 4], [b, a, 1 - statistic / 4]))
+    return statistic, 2 * np.minimum(tail, 1 - tail)
 
 
 def runs(standardised: Array) -> tuple[Numbers, Numbers]:

@@ -6,7 +6,7 @@ not grow with the replicates.
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,12 +17,20 @@ from testimator.arrays import Array
 BATCH = 2000
 
 
+class Share(NamedTuple):
+    """Short for `trials` values, of which `hits` equal `worth` and the rest are zero."""
+
+    hits: int
+    trials: int
+    worth: float = 1.0
+
+
 class Observation(NamedTuple):
     """Values for one row of a table, one per replicate; NaN where a replicate does not count."""
 
     table: str
     row: dict[str, Any]
-    values: dict[str, Array]
+    values: Mapping[str, Array | Share]
 
 
 Study: TypeAlias = Callable[..., Iterator[Observation]]
@@ -34,18 +42,20 @@ def generator(seed: int, name: str, shard: int = 0) -> np.random.Generator:
     return np.random.default_rng([seed, zlib.crc32(name.encode()), shard])
 
 
+def _sums(values: Array | Share) -> tuple[float, float, float]:
+    if isinstance(values, Share):
+        return values.trials, values.hits * values.worth, values.hits * values.worth**2
+    counted = np.asarray(values[values == values], float)
+    return len(counted), counted.sum(), counted @ counted
+
+
 def run(study: Study, rng: np.random.Generator, replicates: int, **settings: Any) -> list[Any]:
     """The sums of one shard, as plain values."""
     sums: dict[Any, Array] = defaultdict(lambda: np.zeros(3))
     for start in range(0, replicates, BATCH):
         for table, row, values in study(rng, min(BATCH, replicates - start), **settings):
             for quantity, each in values.items():
-                counted = np.asarray(each[each == each], float)
-                sums[table, tuple(row.items()), quantity] += (
-                    len(counted),
-                    counted.sum(),
-                    counted @ counted,
-                )
+                sums[table, tuple(row.items()), quantity] += _sums(each)
     return [[table, dict(row), name, total.tolist()] for (table, row, name), total in sums.items()]
 
 
