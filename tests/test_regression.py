@@ -162,6 +162,12 @@ def test_collinear_fits_are_as_accurate_as_qr(frame):
     assert digits(ours, exact) >= digits(peer, exact) - 1
 
 
+def test_large_data_are_fitted_as_accurately(base):
+    frame = base.assign(a=base.a + 1e6, y=base.y + 1e8)
+    once, often = (regression(pd.concat([frame] * k), "y ~ .", "y ~ a").estimate for k in (1, 400))
+    assert often == approx(once, rel=1e-10)
+
+
 def test_a_million_rows_give_finite_output():
     frame = pd.DataFrame(np.random.default_rng(0).standard_normal((10**6, 2)), columns=["a", "e"])
     result = regression(frame.assign(y=frame.a + frame.e), "y ~ a", "y ~ 1", n0=0.01).to_dict()

@@ -21,6 +21,9 @@ ROUNDING = 2e-14
 
 BLOCK_ROWS = 4096
 
+SMALL = 1e5
+"""Rows times squared columns, up to which extended precision takes under a millisecond."""
+
 
 @dataclass(frozen=True)
 class Response:
@@ -33,13 +36,16 @@ class Response:
 
 
 def compress(predictors: Sequence[Array], response: Array) -> tuple[Array, Response]:
-    """The triangle of the constant and the predictors, and the response in its coordinates.
-
-    Rows enter in blocks, so that the design is never copied whole, and centred, so that a distant
-    origin costs no digits.
-    """
+    """The triangle of the constant and the predictors, and the response in its coordinates."""
     columns, n = [*predictors, response], len(response)
-    means = np.array([column.mean() for column in columns])
+    is_small = n * len(columns) ** 2 <= SMALL
+    triangle = _in_extended_precision(columns) if is_small else _in_blocks(columns)
+    return triangle[:-1, :-1], Response(n, triangle[:-1, -1], triangle[-1, -1] ** 2)
+
+
+def _in_blocks(columns: list[Array]) -> Array:
+    """The design is never copied whole; it is centred, so that a distant origin costs no digits."""
+    means, n = np.array([column.mean() for column in columns]), len(columns[0])
     width = len(columns) + 1
     triangle = np.zeros((width, width), order="F")
     for start in range(0, n, BLOCK_ROWS):
@@ -48,7 +54,18 @@ def compress(predictors: Sequence[Array], response: Array) -> tuple[Array, Respo
             np.subtract(column[start : start + BLOCK_ROWS], mean, out=row)
         triangle = lapack.dtpqrt(0, min(8, width), triangle, block.T, True, True)[0]
     triangle[0, 1:] += triangle[0, 0] * means
-    return triangle[:-1, :-1], Response(n, triangle[:-1, -1], triangle[-1, -1] ** 2)
+    return triangle
+
+
+def _in_extended_precision(columns: list[Array]) -> Array:
+    """Modified Gram-Schmidt, which LAPACK lacks for long doubles. It gains up to five digits."""
+    rest = np.array([np.ones(len(columns[0])), *columns], np.longdouble)
+    triangle = np.zeros((len(rest), len(rest)))
+    for index, column in enumerate(rest):
+        unit = column / (np.sqrt(column @ column) or 1)
+        triangle[index, index:] = shares = rest[index:] @ unit
+        rest[index:] -= shares[:, None] * unit
+    return triangle
 
 
 def invert(root: Array) -> Array:
