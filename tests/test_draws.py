@@ -80,6 +80,9 @@ def test_stan_files_give_what_their_parameters_give(samples, save):
     chains = [save(stan(noisy[i : i + 200], 2, warm_up=50), f"full-{i}.csv") for i in (0, 200)]
     decision = draws(chains, save(stan(reduced, 1)))
     assert decision.margin == approx(draws(full, reduced).margin)
+    non_centred = full.rename(columns={"b": "b_tilde"}).assign(b=1.0)
+    with pytest.raises(InputError, match="b may be derived"):
+        draws(save(stan(non_centred, 2), "derived.csv"), reduced)
     with pytest.raises(InputError, match="ratio may be derived or generated"):
         draws(save(stan(full.assign(ratio=1.0), 2), "extra.csv"), reduced)
 

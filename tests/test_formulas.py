@@ -16,6 +16,7 @@ FULL, REDUCED = "y ~ a + b + c", "y ~ a + c"
         (lambda f: f.assign(b=f.a), "columns a, b are linearly dependent"),
         (lambda f: f.assign(b=0.1), "column b is constant"),
         (lambda f: f.assign(b=0), "column b is constant"),
+        (lambda f: f.assign(b=f.b.astype(object).where(f.b > 0.5, "ND")), "'ND' is not a number"),
         (lambda f: f.assign(b="x"), "'b': is constant"),
         (lambda f: f.assign(c=100 - f.a - f.b), "Intercept, a, b, c are linearly dependent"),
         (lambda f: f.head(5), "needs at least 7 complete rows; there are 5"),
@@ -56,6 +57,9 @@ def test_unusable_data_are_refused_by_name(base, save, change, message):
         ("y ~ lag(a, 0)", "y ~ 1", "positive whole number"),
         ("y ~ lag()", "y ~ 1", "cannot use the formula"),
         ("y ~ a + open('x')", "y ~ a", "no function 'open'"),
+        ("y ~ I((a > 0) + (b > 0))", "y ~ 1", "make them numbers"),
+        ("y ~ I(a > 0 & b > 0)", "y ~ 1", "in brackets"),
+        ("y ~ exp(a, b)", "y ~ 1", "cannot use the formula"),
         ("y ~ a | b", "y ~ a", "one set of terms"),
     ],
 )
@@ -132,3 +136,40 @@ def test_a_huge_design_is_refused_before_it_is_built():
     frame = pd.DataFrame({"y": range(9000), "g": np.arange(9000) % 300, "h": np.arange(9000) // 30})
     with pytest.raises(InputError, match="limits are 2,000 columns"):
         regression(frame, "y ~ factor(g) * factor(h)", "y ~ 1")
+
+
+@pytest.mark.parametrize(
+    ("left", "values"),
+    [
+        ("y - b", lambda f: f.y - f.b),
+        ("y^2", lambda f: f.y**2),
+        ("1/exp(y)", lambda f: np.exp(-f.y)),
+        ("log(y + 9, 10)", lambda f: np.log10(f.y + 9)),
+        ("y - lag(y)", lambda f: f.y.diff()),
+    ],
+)
+def test_the_left_side_is_arithmetic(base, left, values):
+    written = regression(base, f"{left} ~ a + c", f"{left} ~ a")
+    assert written.loss_reduced == approx(
+        regression(base.assign(y=values(base)), "y ~ a + c", "y ~ a").loss_reduced
+    )
+
+
+def test_a_column_is_a_factor_only_where_it_is_called_one(base):
+    frame = base.assign(g=[4, 6, 8] * 10, six=[0, 1, 0] * 10)
+    lack_of_fit = regression(frame, "y ~ factor(g)", "y ~ g", "control", at="g=6")
+    by_hand = regression(frame, "y ~ g + six", "y ~ g", "control", at="g=6,six=1")
+    assert (lack_of_fit.loss_reduced, lack_of_fit.loss_full) == approx(
+        (by_hand.loss_reduced, by_hand.loss_full)
+    )
+
+
+@pytest.mark.parametrize("labels", [["Total"], ["Total (n=30)", "Mean"], ["Average"], [None]])
+def test_rows_that_summarise_the_others_are_no_cases(base, save, labels):
+    frame = base + 5
+    rows = [frame.mean() if label in ("Mean", "Average") else frame.sum() for label in labels]
+    summaries = pd.DataFrame(rows).round(1).assign(id=labels)
+    decision = regression(save(pd.concat([frame.assign(id=range(30)), summaries])), FULL, REDUCED)
+    assert decision.loss_full == approx(regression(base, FULL, REDUCED).loss_full)
+    with pytest.raises(InputError, match="'Pooled' looks like a summary"):
+        regression(frame.assign(id=[*map(str, range(29)), "Pooled"]), FULL, REDUCED)

@@ -30,7 +30,9 @@ SAVED = {
     "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
     "comments": "# one\n# two, three\n" + CLEAN.replace("x,", "# four\nx,"),
     "footnote": CLEAN + "\nSource: a survey\n",
-    "total": CLEAN + "Total,-0.625,1234\n",
+    "units": CLEAN.replace("y\n", "y\n,cm,(euros)\n"),
+    "trailing commas": CLEAN.replace("\n", ",\n").replace("y,", "y"),
+    "footnote with a comma": CLEAN + "Source: a lab, 2024\n",
     "padding": CLEAN.replace(",", " , "),
     "minus sign": CLEAN.replace("-", "\u2212"),
     "line break in a cell": CLEAN.replace("v w", '"v\nw"'),
@@ -47,6 +49,10 @@ def test_files_as_people_save_them(save, content):
     assert columns(save(content)) == columns(save(CLEAN, "clean.csv"))
 
 
+def test_an_empty_line_in_a_single_column_is_a_missing_value(save):
+    assert list(np.isnan(read(save('y\n1\n2\n""\n4\n5\n6\n')).numbers("y"))) == [0, 0, 1, 0, 0, 0]
+
+
 def test_a_workbook_with_a_title(save, tmp_path):
     with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
         pd.read_csv(save(CLEAN)).to_excel(book, startrow=2, startcol=1, index=False)
@@ -55,7 +61,7 @@ def test_a_workbook_with_a_title(save, tmp_path):
 
 
 def test_headers_of_r_and_of_one_column(save):
-    assert list(read(save('"a" "b"\n"1" 5 6\n"2" 7 8\n')).numbers("b")) == [6, 8]
+    assert list(read(save('"a" "b"\n"1" 5 6\n"4" 7 8\n')).numbers("b")) == [6, 8]
     assert list(read(save("A title\ny\n1,5\n2,25\n3,5\n")).numbers("y")) == [1.5, 2.25, 3.5]
 
 
@@ -69,6 +75,7 @@ def test_headers_of_r_and_of_one_column(save):
         ("x z y\n1 2 3\n4 5\n6 7 8\n", "row 3: has 2 cells"),
         ('x,y\n1,"1,234"\n2,"5,678"\n', "may mark decimals or thousands"),
         ('x,y\n1,2\n"3,4\n5,6\n', "never closed"),
+        ("x;y\n1;1.709\n2;490\n", "'1.709' may mark decimals or thousands"),
         ("1,2\n3,4\n", "no header row"),
     ],
 )
@@ -98,6 +105,9 @@ REGULAR = {
     "quarters": pd.period_range("1990Q3", periods=150, freq="Q").astype(str),
     "trading days": TRADING_DAYS.strftime("%d.%m.%Y"),
     "weeks": pd.date_range("2020-01-05", periods=150, freq="W").strftime("%B %d, %Y"),
+    "every 30 days": pd.date_range("2020-01-01", periods=150, freq="30D").astype(str),
+    "week numbers": pd.date_range("2020-01-06", periods=150, freq="7D").strftime("%G%V"),
+    "days with offsets": TRADING_DAYS.tz_localize("Europe/Paris").astype(str),
     "hours": pd.date_range("2020-01-05", periods=150, freq="h").astype(str),
 }
 

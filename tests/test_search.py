@@ -124,6 +124,11 @@ def test_a_batch_of_searches_is_its_members(method, loss):
         )
 
 
+def test_terms_that_would_recode_each_other_are_refused(base):
+    with pytest.raises(InputError, match="add the term a"):
+        search(base.assign(g=list("uvw") * 10, h=list("uv") * 15), "y ~ a:g + a:h")
+
+
 def test_the_estimated_optimism_is_near_the_real_one():
     rng = np.random.default_rng(0)
     x = rng.standard_normal((100, 12))

@@ -56,6 +56,9 @@ def test_three_layouts_are_one_table(save):
     assert losses(table(pd.crosstab(cases.hair.array, cases.eye.array, margins=True))) == expected
     with pytest.raises(InputError, match="add count 'Freq'"):
         table(save(long), "hair", "eye")
+    with pytest.raises(InputError, match="add count 'cases'"):
+        table(long.rename(columns={"Freq": "cases"}), "hair", "eye")
+    assert table(np.outer([1, 2, 3], [10, 20, 30])).n == 360
 
 
 @pytest.mark.parametrize(
@@ -64,6 +67,11 @@ def test_three_layouts_are_one_table(save):
         (",u,v\na,10,5\nb,3,12\nc,0,0\n", "empty row 'c'"),
         ("g,u,v,Total\na,10,5,15\nb,3,12,15\nTotal,13,17,30\n", "totals"),
         ("g,u,v,both\na,10,5,15\nb,3,12,15\nboth,13,17,30\n", "totals"),
+        ("exposed,u,v\n1,10,5\n0,3,12\n", "row labels"),
+        ("year,u,v\n2023,10,5\n2022,3,12\n", "row labels"),
+        ("cyl,3,4\n8,10,5\n4,3,12\n", "row labels"),
+        ("pain,None,Mild,Overall\na,10,5,15\nb,3,12,15\n,13,17,30\n", "totals"),
+        ("g,Y,N\na,10,5\nb,3,12\nBoth sexes,13,17\n", "totals"),
         ("dose,u,v\n1,10,5\n2,3,12\n", "row labels"),
         ("A title\n\ng,1,2,Sum\na,10,5,15\nb,3,12,15\n", "totals"),
     ],
@@ -84,6 +92,8 @@ def test_what_is_no_count_is_dropped_with_a_notice(save, content, notice):
         (",u,v\na,10,5\n", "at least two rows"),
         (",u,v\na,10,5\nb,3,12\nTotal,99,99\n", "not the sum"),
         ("dose,u,v\n10,10,5\n20,3,12\n", "row labels or counts"),
+        ("g,yes %,no %\na,67,33\nb,20,80\n", "percentages"),
+        ("g,h\n" + "1,2\n2,1\n" * 8, "list cases"),
         ("g,h\na,u\nb,v\n", "name the rows and columns"),
     ],
 )

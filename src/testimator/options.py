@@ -44,7 +44,7 @@ COLUMN_OR_NUMBER = Form(_SCALAR, "COL_OR_NUMBER")
 NAMES = Form(_TEXTS, "A,B", repeats=True)
 NUMBER = Form(_SCALAR, "X")
 GRID = Form(_GRID, "X")
-PAIRS = Form({"type": ["object", "string"]}, "A=1,B=2")
+PAIRS = Form({"type": ["object", "string", "array"]}, "A=1,B=2", repeats=True)
 
 
 def one_of(*choices: str) -> Form:
@@ -102,7 +102,7 @@ def grid(name: str, value: Any) -> Numbers:
         return np.geomspace(*ends, whole(f"{name}.points", value.get("points"), 2, MOST_POINTS))
     if isinstance(value, str) and "," in value:
         value = value.split(",")
-    if np.ndim(value) == 0:
+    if np.asarray(value, object).ndim == 0:
         return positive(name, value)
     whole(f"the number of values of {name}", len(value), 1, MOST_POINTS)
     if isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype.kind in "iuf":
@@ -113,13 +113,13 @@ def grid(name: str, value: Any) -> Numbers:
 
 def names(value: str | Sequence[str] | None) -> list[str]:
     """Names from a list or from text with commas; a comma inside brackets separates nothing."""
-    texts = [value] if isinstance(value, str) else list(value or [])
+    texts = [] if value is None else map(str, np.ravel(np.asarray(value, object)))
     parts = (part for text in texts for part in re.split(r",(?![^(\[]*[)\]])", text))
     return [part.strip() for part in parts if part.strip()]
 
 
-def pairs(name: str, value: str | Mapping[str, Any] | None) -> dict[str, str]:
-    if value is not None and not isinstance(value, str):
+def pairs(name: str, value: Any) -> dict[str, str]:
+    if hasattr(value, "items"):
         return {str(key): str(each) for key, each in value.items()}
     split = [part.rpartition("=") for part in names(value)]
     if not all(key and each for key, _, each in split):

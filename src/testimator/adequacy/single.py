@@ -60,7 +60,8 @@ def durbin_watson(fitted: Regression, follows: Array | None = None) -> tuple[Num
     # From the nearer end, so that a tiny p-value keeps its digits.
     is_low = statistic / 4 < mean
     tail = special.betainc(*np.where(is_low, [a, b, statistic / 4], [b, a, 1 - statistic / 4]))
-    return statistic, 2 * np.minimum(tail, 1 - tail)
+    # Scaled for the pairs that gaps took away, so that 2 still means independence.
+    return statistic * (fitted.n - 1) / pairs, 2 * np.minimum(tail, 1 - tail)
 
 
 def runs(standardised: Array) -> tuple[Numbers, Numbers]:

@@ -12,6 +12,7 @@ from testimator.options import Option
 from testimator.reading.data import ROW_LABELS, Data
 from testimator.reading.files import as_data
 from testimator.reading.numerals import is_number
+from testimator.reading.totals import without_summaries
 from testimator.results.base import figures
 from testimator.results.decision import Decision, Estimates
 
@@ -34,15 +35,15 @@ def means(
     >>> means({"effect": [28, 8, -3, 7]}, value="effect", se=15).selected
     'reduced'
     """
-    if prior_variance in ("inf", np.inf):
+    if str(prior_variance) == "inf":
         prior_mean = prior_variance = None
     if (prior_mean is None) != (prior_variance is None):
         raise InputError("a normal prior needs both prior_mean and prior_variance")
     variance = (
         np.inf if prior_variance is None else options.positive("prior_variance", prior_variance)
     )
-    data = as_data(data)
-    given = {"se": se, "prior_mean": prior_mean or 0}
+    data = without_summaries(as_data(data))
+    given = {"se": se, "prior_mean": 0.0 if prior_mean is None else prior_mean}
     used = [data.numbers(str(value)), *(_column_or_number(data, *each) for each in given.items())]
     kept = data.complete_rows(
         dict(zip(map(str, (value, *given.values())), map(np.isnan, used), strict=True))
@@ -72,8 +73,10 @@ def means(
 
 
 def _column_or_number(data: Data, option: str, given: Any) -> Array:
-    if isinstance(given, str) and (data.has(given) or not is_number(given)):
-        return data.numbers(given)
+    if data.has(str(given)) and is_number(str(given)):
+        data.notice(f"Took {option} {given} as a column; write {float(given)} for the number.")
+    if data.has(str(given)) or (isinstance(given, str) and not is_number(given)):
+        return data.numbers(str(given))
     check = options.positive if option == "se" else options.number
     return np.full(len(data.frame), check(option, given))
 
@@ -83,8 +86,9 @@ def _group_names(data: Data) -> list[str]:
     unique = [name for name in data.names if data.names.count(name) == 1]
     labels = [name for name in unique if data.is_row_label(name)]
     for name in sorted(labels, key=lambda name: bool(ROW_LABELS.fullmatch(name))):
-        if data.column(name).is_unique and data.column(name).notna().all():
-            return [str(label).strip() for label in data.column(name)]
+        names = [str(label).strip() for label in data.column(name).dropna()]
+        if len(set(names)) == len(data.frame):
+            return names
     index = data.frame.index
     is_named = index.dtype.kind == "O" and index.is_unique
     return [str(label) for label in (index if is_named else range(1, len(index) + 1))]

@@ -13,13 +13,14 @@ from testimator.families.sparsity import DEFAULT_ALPHA, prior_decides
 from testimator.families.table import Table, TablePosterior, simulate_independent
 from testimator.options import Option
 from testimator.reading import counts as reading
+from testimator.reading.cross_tables import cross_table, trim
 from testimator.reading.data import Data
 from testimator.reading.files import as_data
 from testimator.results.base import figures
 from testimator.results.decision import Decision
 from testimator.results.decisions import GridDecision, StackDecision
 
-MODELS = {"reduced": "rows and columns are independent", "full": "rows and columns are dependent"}
+MODELS = {"reduced": "independent", "full": "dependent"}
 MOST_GRID_CELLS = 2e7
 
 
@@ -48,17 +49,20 @@ def table(
         alpha, prior = None, alpha
     is_default = alpha is None and prior is None
     weight = DEFAULT_ALPHA if alpha is None else options.grid("alpha", alpha)
-    if isinstance(data, np.ndarray | list) and np.asarray(data[:1], object).ndim == 3:
-        return _stack(data, weight if prior is None else np.asarray(prior, float), is_default)
+    if getattr(data, "ndim", 0) == 3 or (
+        isinstance(data, list) and np.asarray(data[:1], object).ndim == 3
+    ):
+        cells = weight if prior is None else cross_table(as_data(prior), _weights).to_numpy()
+        return _stack(data, cells, is_default)
 
     data = as_data(data)
     if rows is None and columns is None and count is None:
-        given = reading.cross_table(data)
+        given = cross_table(data)
     elif rows is None or columns is None:
         raise InputError("name both the rows and the columns to cross")
     else:
         given = reading.tabulate(data, str(rows), str(columns), count and str(count))
-    crossed = reading.trim(given, data)
+    crossed = trim(given, data)
     counts = Table(crossed.to_numpy(float))
     if is_default and prior_decides(counts):
         raise data.error(
@@ -77,7 +81,10 @@ def table(
         posterior.compare(),
         posterior,
         list(product(crossed.index, crossed.columns)),
-        MODELS,
+        {
+            model: f"{rows or 'rows'} and {columns or 'columns'} are {it}"
+            for model, it in MODELS.items()
+        },
         loss="entropy",
         prior={"alpha": weight},
         facts={"n": int(counts.n), "test": test},
@@ -94,9 +101,13 @@ def _is_table(alpha: Any) -> bool:
     return is_path or np.asarray(alpha, object).ndim == 2
 
 
+def _weights(data: Data, name: str) -> Array:
+    return data.numbers(name, complete=True)
+
+
 def _prior_table(prior: Data, given: pd.DataFrame, crossed: pd.DataFrame) -> Array:
     """The weights of the cells in `crossed`: by label, or by position if the prior has none."""
-    weights = reading.cross_table(prior, lambda data, name: data.numbers(name, complete=True))
+    weights = cross_table(prior, _weights)
     is_labelled = set(crossed.index) <= set(weights.index) and set(crossed) <= set(weights)
     if not is_labelled:
         is_bare = not prior.has_header or prior.names == list(map(str, range(len(prior.names))))
@@ -128,6 +139,8 @@ def _stack(stack: Any, weight: Numbers, is_default: bool) -> Decision:
         values = np.asarray(stack, float)
     except ValueError as error:
         raise InputError("a stack needs tables of counts, all of one shape") from error
+    if not values.size:
+        raise InputError("the stack is empty")
     if np.shape(weight) not in ((), values.shape[1:]):
         raise InputError("a stack takes one alpha, or a prior table of its tables' shape")
     options.positive("every prior weight", np.min(weight))

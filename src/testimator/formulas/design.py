@@ -3,21 +3,22 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from formulaic import Formula, SimpleFormula
-from formulaic.errors import FormulaicError
+from formulaic import SimpleFormula
 
 from testimator.arrays import Array
 from testimator.errors import InputError, counted, listing
-from testimator.formulas.variables import ALIAS, FUNCTIONS, Variables, require_arithmetic
+from testimator.formulas.arithmetic import FUNCTIONS
+from testimator.formulas.parsing import blaming, parse
+from testimator.formulas.variables import ALIAS, Variables
 from testimator.least_squares import CONSTANT, Model, compress, dependent_columns
 from testimator.reading.data import LARGEST, Data
+from testimator.reading.totals import without_summaries
 
 MOST_COLUMNS = 2000
 MOST_CELLS = 1e9
@@ -30,56 +31,15 @@ class Term:
     columns: list[int]
 
 
-@contextmanager
-def _blaming(text: str, variables: Variables) -> Iterator[None]:
-    try:
-        with np.errstate(all="ignore"):
-            yield
-    except InputError:
-        raise
-    except (
-        FormulaicError,
-        SyntaxError,
-        ArithmeticError,
-        NameError,
-        TypeError,
-        ValueError,
-    ) as error:
-        cause = variables.decode(str(getattr(error, "msg", error)).partition("\n")[0])
-        raise InputError(f"cannot use the formula {text!r}: {cause}") from error
-
-
-def _parse(text: str, variables: Variables) -> tuple[SimpleFormula, SimpleFormula]:
-    """The two sides of a formula, in aliases."""
-    if not isinstance(text, str):
-        raise InputError(f"a formula is text such as 'y ~ a + b', not {text!r}")
-    with _blaming(text, variables):
-        sides = re.split(r"~(?=(?:[^`]*`[^`]*`)*[^`]*$)", text)
-        if len(sides) != 2 or not all(side.strip() for side in sides):
-            raise SyntaxError("write the response, a ~ and the terms, as in y ~ a + b")
-        left = variables.encode(sides[0])
-        right = variables.encode(sides[1], dot=left)
-        for power in re.finditer(r"(_v\d+_)\s*\*\*\s*(\d+)", right):
-            if right.count("(", 0, power.start()) == right.count(")", 0, power.start()):
-                raise SyntaxError(f"a power needs I(), as in I({power[1]}^{power[2]})")
-        formula: Any = Formula(f"{left} ~ {right}")
-        if not isinstance(formula.rhs, SimpleFormula) or len(formula.lhs) != 1:
-            raise SyntaxError("it needs one response and one set of terms; compute inside I()")
-        for term in (*formula.lhs, *formula.rhs):
-            for factor in term.factors:
-                require_arithmetic(factor.expr)
-        return formula.lhs, formula.rhs
-
-
 class Design:
     """`names` and `columns` start with the constant; each formula has its `terms` among them."""
 
     ROWS_AS_TIME = "Took the order of the rows as time, since no `order_by` names a column."
 
     def __init__(self, data: Data, formulas: Sequence[str], order_by: str | None = None) -> None:
-        self.data, self.formulas = data, list(formulas)
-        self.variables = Variables(data, None if order_by is None else str(order_by))
-        responses, sides = zip(*(_parse(text, self.variables) for text in formulas), strict=True)
+        self.data, self.formulas = without_summaries(data), list(formulas)
+        self.variables = Variables(self.data, None if order_by is None else str(order_by))
+        responses, sides = zip(*(parse(text, self.variables) for text in formulas), strict=True)
         self.response_code = str(responses[0][0])
         self.response_name = self.variables.decode(self.response_code)
         if any(response != responses[0] for response in responses):
@@ -95,9 +55,8 @@ class Design:
     def _select_rows(self, terms: list[Any]) -> None:
         variables = self.variables
         text = " ".join(factor.expr for term in terms for factor in term.factors)
-        factors = set(re.findall(r"\bC\((_v\d+_)[,)]", text))
         used = dict.fromkeys(ALIAS.findall(text))
-        values = {alias: variables.values(alias, alias in factors) for alias in used}
+        values = {alias: variables.values(alias) for alias in used}
         for alias in ALIAS.findall(self.response_code):
             if isinstance(values[alias], pd.Categorical):
                 values[alias] = variables.numbers(alias)
@@ -108,11 +67,8 @@ class Design:
         elif variables.computed:
             self.data.notice(self.ROWS_AS_TIME)
         kept = self.data.complete_rows(missing)[order]
-        self.rows, self.periods, self.n = (
-            order[kept],
-            variables.clock.periods[kept],
-            int(kept.sum()),
-        )
+        self.rows, self.periods = order[kept], variables.clock.periods[kept]
+        self.n = len(self.rows)
         if variables.order_by or not kept.all():
             values = {alias: each[self.rows] for alias, each in values.items()}
         self._values = {alias: self._with_used_levels(alias, v) for alias, v in values.items()}
@@ -143,7 +99,7 @@ class Design:
         self._recipes += list(columns.items())
         rest = [term for term in side if str(term) not in columns]
         if any(str(term) != "1" for term in rest):
-            with _blaming(text, self.variables):
+            with blaming(text, self.variables):
                 matrix = self._materialise(rest)
             spec = matrix.model_spec
             pairs = zip(spec.column_names, np.asarray(matrix, float).T, strict=True)
@@ -181,7 +137,8 @@ class Design:
         key = tuple(sorted(re.split(r":(?=_v\d+_|\w+\()", name)))  # a:b is b:a.
         if key not in self._indices:
             self._indices[key] = len(self.names)
-            self.names.append(self.variables.decode(name))
+            shown = self.variables.decode(name)
+            self.names.append("`Intercept`" if shown == "Intercept" else shown)
             self.columns.append(values)
         return self._indices[key]
 
@@ -195,7 +152,7 @@ class Design:
     def _evaluate_response(self, side: SimpleFormula) -> Array:
         y = self._values.get(self.response_code)
         if y is None:
-            with _blaming(self.formulas[0], self.variables):
+            with blaming(self.formulas[0], self.variables):
                 (y,) = np.asarray(self._materialise(list(side)), float).T
         if self.n > 1 and np.ptp(self._finite(self.response_code, y)) == 0:
             raise self.data.error(f"the response {self.response_name} is constant, at {y[0]:g}")
@@ -226,7 +183,7 @@ class Design:
         row = self.variables.point(given, {a: self._values[a] for a in sorted(ALIAS.findall(text))})
         point = np.ones(len(self.names))
         for recipe, indices in self._recipes:
-            with _blaming(self.formulas[0], self.variables):
+            with blaming(self.formulas[0], self.variables):
                 is_alias = isinstance(recipe, str)
                 values = row[recipe] if is_alias else recipe.get_model_matrix(row, FUNCTIONS)
             point[indices] = np.ravel(values)

@@ -1,5 +1,7 @@
 """Which terms of a formula a search may drop, and which must wait for others."""
 
+from itertools import product
+
 import numpy as np
 
 from testimator.arrays import Array
@@ -14,6 +16,7 @@ def droppable(design: Design, model: Model, keep: list[str]) -> tuple[list[Term]
     terms = [term for term in design.terms[0] if term.factors]
     if not model.has_intercept and model.spans_constant:
         raise InputError("without an intercept, dropping a term would recode the others; keep it")
+    _require_margins(design, terms)
     kept = [_named(name, terms) for name in keep]
     free = [term for term in terms if not any(term.factors <= each.factors for each in kept)]
     if not free:
@@ -25,9 +28,26 @@ def droppable(design: Design, model: Model, keep: list[str]) -> tuple[list[Term]
     return free, within
 
 
+def _require_margins(design: Design, terms: list[Term]) -> None:
+    """Interactions with factors that share a missing margin are coded by which comes first."""
+    present = {term.factors for term in terms}
+    coded = [t for t in terms if len(t.factors) > 1 and "[" in design.names[t.columns[0]]]
+    for one, other in product(coded, terms):
+        shared = one.factors & other.factors
+        if shared and shared not in present:
+            margin = design.variables.decode(":".join(sorted(shared)))
+            raise InputError(
+                f"dropping {other.name} could recode {one.name}; add the term {margin}"
+            )
+
+
 def _named(name: str, terms: list[Term]) -> Term:
     def key(text: str) -> list[str]:
-        return sorted("".join(text.replace("^", "**").replace("`", "").split()).split(":"))
+        return sorted(
+            "".join(
+                text.replace("^", "**").replace("factor(", "C(").replace("`", "").split()
+            ).split(":")
+        )
 
     matches = [term for term in terms if key(term.name) == key(name)]
     matches += [term for term in terms if key(loosely(term.name)) == key(loosely(name))]

@@ -13,31 +13,19 @@ import pandas as pd
 
 from testimator.arrays import Array
 from testimator.errors import InputError, listing
+from testimator.formulas.arithmetic import (
+    CALLABLE,
+    CONTRASTS,
+    FUNCTIONS,
+    RENAMED,
+    require_arithmetic,
+)
 from testimator.options import number
 from testimator.reading import times
 from testimator.reading.data import Data
 
 ALIAS = re.compile(r"_v\d+_")
 MOST_LEVELS = 1000
-
-_UFUNCS = ("log", "log2", "log10", "log1p", "exp", "sqrt", "abs", "sin", "cos", "tan", "power")
-FUNCTIONS: dict[str, Any] = {name: getattr(np, name) for name in (*_UFUNCS, "minimum", "maximum")}
-FUNCTIONS |= {"pi": np.pi, "I": lambda values: values}
-_OF_FORMULAIC = {"C", "poly", "bs", "cr", "center", "scale", "standardize", "Treatment", "Sum"}
-_CONTRASTS = re.compile(r"contr\.(treatment|sum|helmert|poly|diff)")
-_SYNTAX = (
-    *(ast.Expression, ast.Call, ast.keyword, ast.Name, ast.Load, ast.Constant, ast.List),
-    *(ast.BinOp, ast.UnaryOp, ast.Compare, ast.operator, ast.unaryop, ast.cmpop, ast.Attribute),
-)
-_RENAMED = {"factor": "C", "as.factor": "C", "TRUE": "True", "FALSE": "False"}
-
-
-def require_arithmetic(expression: str) -> None:
-    """A formula may compute with columns and do nothing else."""
-    for node in ast.walk(ast.parse(expression.strip(), mode="eval")):
-        is_foreign = isinstance(node, ast.Attribute) and not _CONTRASTS.fullmatch(ast.unparse(node))
-        if is_foreign or not isinstance(node, _SYNTAX):
-            raise SyntaxError("only arithmetic and the listed functions are allowed")
 
 
 class Variables:
@@ -48,6 +36,8 @@ class Variables:
         self.aliases: dict[str, str] = {}
         self.shown: dict[str, str] = {}
         self.computed: dict[str, Array] = {}
+        self.factors: set[str] = set()
+        """The aliases that stand for a column inside C(); elsewhere it has another."""
         self.lagged: dict[str, str] = {}
         """For the alias of each lag, the expression that it lags."""
 
@@ -89,7 +79,15 @@ class Variables:
                 raise SyntaxError("a bracket is not closed")
             end = start + 4 + int(np.flatnonzero(depths == 0)[0])
             encoded = encoded[:start] + self._lag(encoded[start:end]) + encoded[end:]
-        return encoded
+        return re.sub(r"(?<=\bC\()\s*(_v\d+_)(?=\s*[,)])", self._as_factor, encoded)
+
+    def _as_factor(self, match: re.Match[str]) -> str:
+        if match[1] in self.computed:
+            return match[1]
+        alias = self.aliases.setdefault(f"\0C{match[1]}", f"_v{len(self.aliases)}_")
+        self.shown[alias] = self.shown[match[1]]
+        self.factors.add(alias)
+        return alias
 
     def decode(self, text: str) -> str:
         return ALIAS.sub(lambda match: self.shown.get(match[0], match[0]), text)
@@ -103,13 +101,14 @@ class Variables:
         return alias
 
     def _word(self, word: str, following: str) -> str:
-        name = _RENAMED.get(word, word.removeprefix("np."))
-        if following == "=" or _CONTRASTS.fullmatch(word):
+        name = RENAMED.get(word.removeprefix("np."), word.removeprefix("np."))
+        if following == "=" or CONTRASTS.fullmatch(word):
             return word + following
         if following == "(":
-            if name not in {*FUNCTIONS, *_OF_FORMULAIC, "lag"}:
-                known = listing(sorted({*FUNCTIONS, *_OF_FORMULAIC, "lag"} - {"pi"}), 40)
-                raise SyntaxError(f"there is no function {word!r}; there are {known}")
+            if name not in CALLABLE:
+                raise SyntaxError(
+                    f"there is no function {word!r}; there are {listing(CALLABLE, 40)}"
+                )
             return name + following
         if word not in self.data.names and name in ("True", "False", "pi", "Sum"):
             return self.alias(word) if self.data.has(word) else name
@@ -130,8 +129,7 @@ class Variables:
         return f"({' + '.join(self.alias(name) for name in names if name not in labels) or '1'})"
 
     def _lag(self, text: str) -> str:
-        require_arithmetic(text)
-        call: Any = ast.parse(text, mode="eval").body
+        call: Any = require_arithmetic(text)
         inner, *rest = map(ast.unparse, [*call.args, *(each.value for each in call.keywords)])
         steps = rest[0] if rest else "1"
         if len(rest) > 1 or not steps.isdigit() or int(steps) < 1:
@@ -149,12 +147,17 @@ class Variables:
             return self.computed[alias]
         return self.data.numbers(self.shown[alias])
 
-    def values(self, alias: str, is_declared_factor: bool) -> Array | pd.Categorical:
-        name = self.shown[alias]
+    def values(self, alias: str) -> Array | pd.Categorical:
+        name, is_declared_factor = self.shown[alias], alias in self.factors
         if alias in self.computed:
             return self.computed[alias]
         if self.data.is_numeric(name) and not is_declared_factor:
-            return self.numbers(alias)
+            try:
+                return self.numbers(alias)
+            except InputError as error:
+                if self.data.column(name).nunique() > 10:
+                    raise
+                raise InputError(f"{error}; if the column is a factor, write C({name})") from error
         labels = self.data.labels(name)
         levels = len(labels.categories)
         if levels > MOST_LEVELS:
@@ -166,13 +169,13 @@ class Variables:
 
     def point(self, given: dict[str, str], needed: dict[str, Any]) -> pd.DataFrame:
         """One row with the given values of the `needed` variables, which are typed like theirs."""
-        by_name = {self.shown[alias].casefold(): alias for alias in needed}
-        by_name |= {self.shown[alias]: alias for alias in needed}
-        row = {}
+        exact = {self.shown[alias] for alias in needed}
+        row: dict[str, Any] = {}
         for name, text in given.items():
-            if alias := by_name.get(name, by_name.get(name.casefold())):
-                row[alias] = _typed(name, text, needed[alias])
-            else:
+            same = str if name in exact else str.casefold
+            aliases = [alias for alias in needed if same(self.shown[alias]) == same(name)]
+            row |= {alias: _typed(name, text, needed[alias]) for alias in aliases}
+            if not aliases:
                 self.data.find(name)
         if lacking := [self.shown[alias] for alias in needed if alias not in row]:
             raise InputError(f"at needs a value for {listing(lacking)}")
@@ -182,7 +185,8 @@ class Variables:
 def _typed(name: str, text: str, like: Array | pd.Categorical) -> Any:
     if isinstance(like, pd.Categorical):
         levels = {str(level): level for level in like.categories}
-        level = levels.get(text, levels.get(text.removesuffix(".0")))
+        spellings = text, text.removesuffix(".0"), text.capitalize(), text.lower()
+        level = next((levels[each] for each in spellings if each in levels), None)
         if level is None:
             raise InputError(f"at: {name} must be one of {listing(levels)}, not {text!r}")
         return pd.Categorical([level], like.categories)

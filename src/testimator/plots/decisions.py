@@ -17,7 +17,7 @@ from testimator.plots.style import (
     with_breaks,
 )
 
-MOST_SHOWN = 30
+MOST_SHOWN = 64
 
 
 def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit: str) -> Figure:
@@ -27,7 +27,10 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
     figure, (left, right) = panels(1, 2, (8, height), width_ratios=[2, 3])
     _loss_bars(left, losses, unit)
     left.set_title(f"The {selected} model is selected")
-    places = np.arange(len(shown))
+    places, scale = np.arange(len(shown)), shown["full_sd"].fillna(shown["reduced_sd"])
+    # On one axis, a coefficient in small units would look like zero.
+    is_scaled = 0 < 20 * scale.min() < scale.max()
+    shown = shown.div(scale, axis=0) if is_scaled else shown
     for model, shift, marker, colour in ("reduced", -0.17, "o", BLUE), ("full", 0.17, "s", ORANGE):
         right.errorbar(
             shown[model],
@@ -42,7 +45,7 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
         )
     right.set_yticks(places, [plain(name, 32) for name in shown.index], fontsize=9)
     right.set_ylim(len(shown) - 0.4, -0.6)
-    right.set_xlabel("Estimate ± 2 posterior sd")
+    right.set_xlabel("Estimate ± 2 posterior sd" + ", in sds of the full model" * int(is_scaled))
     cut = f", the first {MOST_SHOWN} of {len(estimates):,}" if len(estimates) > MOST_SHOWN else ""
     right.set_title(f"Estimates{cut}")
     figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)

@@ -78,18 +78,22 @@ class Data:
 
     def column(self, name: str) -> pd.Series:
         if name not in self._columns:
-            self._columns[name] = self.frame[self.find(name)]
+            is_index = name == self.frame.index.name and not self.has(name)
+            column = self.frame.index.to_series() if is_index else self.frame[self.find(name)]
+            if column.dtype == object and not all(map(pd.api.types.is_scalar, column.head(1000))):
+                raise self.error("holds lists or other objects, not numbers or words", name)
+            self._columns[name] = column
         return self._columns[name]
 
     @cached_property
     def _columns(self) -> dict[str, pd.Series]:
         return {}
 
-    def numbers(self, name: str, complete: bool = False) -> Array:
+    def numbers(self, name: str, complete: bool = False, decimal: str | None = None) -> Array:
         """The column as floats, with NaN for an empty cell unless it must be `complete`."""
         column = self.column(name)
         if column.dtype.kind not in "biuf":
-            parsed = numerals.parse(column)
+            parsed = numerals.parse(column, decimal)
             if parsed is None:
                 row, cause = numerals.complaint(column)
                 raise self.error(cause, name, row)
@@ -110,7 +114,11 @@ class Data:
             return column.dtype.kind in "iuf"
         cells = [str(cell).strip() for cell in column.dropna().head(1000)]
         present = [cell for cell in cells if not numerals.is_missing(cell)]
-        return 2 * sum(map(numerals.resembles_number, present)) >= max(len(present), 1)
+        numbers = list(filter(numerals.resembles_number, present))
+        is_varied = len(set(numbers)) >= max(
+            5, len(set(present)) / 2
+        )  # Among many a "not detected".
+        return is_varied or 2 * len(numbers) >= max(len(present), 1)
 
     def labels(self, name: str) -> pd.Categorical:
         """The column as levels: sorted, unless it brings an order of its own."""
@@ -142,11 +150,14 @@ class Data:
             self.notice(
                 f"In {name!r}, letter case or a full stop was ignored for {listing(merged)}."
             )
-        if "NA" in texts and self.na_is_missing:
-            self.notice(f"In {name!r}, NA counts as missing, as in the file's numeric columns.")
-            commonest["NA"] = ""
-        elif "NA" in texts:
-            self.notice(f"In {name!r}, NA counts as a level; leave a cell empty if it is missing.")
+        for mark in sorted(set(texts) & (numerals.NEVER_A_LEVEL | numerals.MAYBE_A_LEVEL)):
+            if mark in numerals.NEVER_A_LEVEL or (mark == "NA" and self.na_is_missing):
+                self.notice(f"In {name!r}, {mark} counts as missing.")
+                commonest[key(mark)] = ""
+            else:
+                self.notice(
+                    f"In {name!r}, {mark} counts as a level; empty the cell if it is missing."
+                )
         return [commonest[key(text)] for text in texts]
 
     def is_row_label(self, name: str) -> bool:

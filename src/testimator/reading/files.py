@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from testimator.arrays import Array
 from testimator.errors import InputError, listing
 from testimator.reading import layout, lines, numerals
 from testimator.reading.data import Data
@@ -18,7 +17,6 @@ from testimator.reading.data import Data
 MOST_BYTES = 4 * 2**30
 SAMPLE_LINES = 400
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
-TOTAL = re.compile(r"((grand|row|col(umn)?) )?(totals?|sum|all|gesamt|summe)\W*", re.IGNORECASE)
 
 
 def as_data(source: Any) -> Data:
@@ -27,9 +25,10 @@ def as_data(source: Any) -> Data:
         return source
     if isinstance(source, str | os.PathLike):
         return read(Path(source))
-    if not isinstance(source, pd.DataFrame) and hasattr(source, "columns"):
-        source = {name: np.asarray(source[name]) for name in source.columns}
     try:
+        if not isinstance(source, pd.DataFrame) and hasattr(source, "columns"):  # Polars and Arrow.
+            names = getattr(source, "column_names", source.columns)
+            source = {name: np.asarray(source[name]) for name in names}
         frame = pd.DataFrame(source)
     except (ValueError, TypeError) as error:
         raise InputError(f"the data are neither a path nor a table: {error}") from error
@@ -71,9 +70,13 @@ def _workbook(path: Path, data: Data) -> bytes:
         sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
     except CalamineError as error:
         raise data.error(f"the workbook cannot be opened: {error}") from error
-    tables = [sheet for sheet in sheets if sheet.width > 1] or sheets
+    cells = [sheet.to_python(skip_empty_area=False) for sheet in sheets] or [[]]
+    # The first sheet that is largely numbers: not a cover or a codebook.
+    numbers = [sum(isinstance(cell, float) for row in rows for cell in row) for rows in cells]
+    chosen = next(index for index, count in enumerate(numbers) if 10 * count >= max(numbers))
     if len(sheets) > 1:
-        data.notice(f"Read the sheet {tables[0].name!r} of {listing(s.name for s in sheets)}.")
+        data.source += f", sheet {sheets[chosen].name!r}"
+        data.notice(f"Read the sheet {sheets[chosen].name!r} of {listing(s.name for s in sheets)}.")
 
     def text(cell: object) -> str:
         # A trailing zero keeps 1.234 from looking like a thousand.
@@ -82,8 +85,7 @@ def _workbook(path: Path, data: Data) -> bytes:
         return " ".join(str(cell).split())
 
     content = io.StringIO()
-    rows = tables[0].to_python(skip_empty_area=False) if tables else []
-    csv.writer(content, delimiter="\t").writerows(map(text, row) for row in rows)
+    csv.writer(content, delimiter="\t").writerows(map(text, row) for row in cells[chosen])
     return content.getvalue().encode()
 
 
@@ -92,12 +94,17 @@ def _parse(text: list[bytes], data: Data) -> None:
     table = lines.rows(text, found, data)
     if not table:
         raise data.error("the file has no rows of data")
+    body = b"\n".join(table.values())
+    is_doubtful = found.separator == ";" and found.decimal is None
+    if is_doubtful and (grouped := re.search(rb"(?m)(?:^|;) *(-?\d{1,3}\.\d{3}) *(?:;|$)", body)):
+        raise data.error(numerals.ambiguity(grouped[1].decode()))
     frame = pd.read_csv(
-        io.BytesIO(b"\n".join(table.values())),
+        io.BytesIO(body),
         sep=r"\s+" if found.separator == layout.SPACES else found.separator,
         names=range(found.width),
         decimal=found.decimal or ".",
         skipinitialspace=True,
+        skip_blank_lines=False,
         keep_default_na=False,
         na_values=[""],
         float_precision="round_trip",
@@ -108,7 +115,6 @@ def _parse(text: list[bytes], data: Data) -> None:
     headings = [names[index] or f"Unnamed: {place}" for place, index in enumerate(kept)]
     data.frame, data.has_header = frame[kept].set_axis(headings, axis=1), found.names is not None
     _convert_numbers(data, found.decimal)
-    _drop_total_row(data, found.decimal)
 
 
 def _convert_numbers(data: Data, decimal: str | None) -> None:
@@ -117,20 +123,3 @@ def _convert_numbers(data: Data, decimal: str | None) -> None:
         if dtype.kind == "O" and (parsed := numerals.parse(column, decimal)) is not None:
             data.na_is_missing |= bool((column == "NA").any())
             data.frame.isetitem(index, parsed)
-
-
-def adds_up(total: Array, parts: Array) -> Array:
-    """For each column of `parts`, whether `total` is its sum, to the digits that people keep."""
-    return np.isclose(total, np.nansum(parts, axis=0), rtol=1e-3, atol=0)
-
-
-def _drop_total_row(data: Data, decimal: str | None) -> None:
-    frame = data.frame
-    if len(frame) < 3 or not any(TOTAL.fullmatch(str(cell)) for cell in frame.iloc[-1]):
-        return
-    numbers = frame.select_dtypes("number").to_numpy(float)
-    agreeing = adds_up(numbers[-1], numbers[:-1])[~np.isnan(numbers[-1])]
-    if agreeing.size and agreeing.mean() >= 0.5:
-        data.notice(f"Dropped row {frame.index[-1]}, which holds totals.")
-        data.frame = frame.iloc[:-1]
-        _convert_numbers(data, decimal)

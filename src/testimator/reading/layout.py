@@ -9,6 +9,10 @@ from testimator.reading import numerals
 
 SPACES = " "
 SEPARATORS = ("\t", ";", "|", ",", SPACES)
+_UNIT = re.compile(
+    r"\(.*\)|\[.*\]|[-%$€£]|°?[CFK]|[kcmµn]?(m|g|s|l|L|mol|Pa|J|W|V|Hz)[²³23]?(/\w+)?"
+    r"|min|h|days?|years?|USD|EUR|GBP|units?"
+)
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -50,7 +54,8 @@ def find(lines: list[str]) -> Layout:
 
 def _under(separator: str, lines: dict[int, str]) -> Layout | None:
     rows = {index: split(line, separator) for index, line in lines.items()}
-    widths = Counter(len(row) for row in rows.values() if any(row) and not row[0].startswith("#"))
+    rows = {index: row for index, row in rows.items() if any(row)}
+    widths = Counter(len(row) for row in rows.values() if not re.match(r"#(\D|$)", row[0]))
     width = max(widths, key=lambda width: (width > 1, widths[width], width), default=1)
     if width == 1 or widths[width] < max(2, widths[1] / 3):
         return None
@@ -58,10 +63,13 @@ def _under(separator: str, lines: dict[int, str]) -> Layout | None:
     start = min(body)
     above = rows.get(start - 1, [])
     is_one_short = len(above) == width - 1 and (separator, width) != (",", 2)
-    if len(above) == width + 1 or (is_one_short and _labels_rows(above, body)):
+    if is_one_short and not any(row[-1] for row in body.values()):
+        body = {start - 1: [*above, ""]} | body
+    elif len(above) == width + 1 or (is_one_short and _labels_rows(above, body)):
         body = {start - 1: ["", *above][-width:]} | body
     header = _header(body, width)
     first_row = start if header is None else header + 1
+    first_row += header is not None and _holds_units(body.get(first_row, []))
     cells = (cell for index, row in body.items() if index >= first_row for cell in row)
     names = None if header is None else body[header]
     if names and names[0] == "#" and len(names) > width:
@@ -73,9 +81,14 @@ def _labels_rows(above: list[str], body: dict[int, list[str]]) -> bool:
     """Whether `above` is a header with no name for the row labels, as R writes it."""
     first = next(iter(body.values()))
     labels = [row[0] for row in body.values()]
-    counted = labels == [str(number + 1) for number in range(len(labels))]
-    are_labels = counted or not any(map(numerals.is_number, labels))
+    are_labels = len(set(labels)) == len(labels) and not any(
+        "." in label for label in labels if numerals.is_number(label)
+    )
     return are_labels and any(map(numerals.is_number, first[1:])) and not above[0].startswith("#")
+
+
+def _holds_units(row: list[str]) -> bool:
+    return any(row) and all(_UNIT.fullmatch(cell) for cell in row if cell)
 
 
 def _header(rows: dict[int, list[str]], width: int) -> int | None:
@@ -89,9 +102,11 @@ def _header(rows: dict[int, list[str]], width: int) -> int | None:
     if not rows:
         return None
     numeric = [index for index, row in rows.items() if any(map(numerals.resembles_number, row))]
+    full_numeric = [index for index in numeric if 2 * sum(map(bool, rows[index])) > len(others) + 1]
 
     def fullness(index: int) -> tuple[int, bool]:
-        named = sum(not numerals.is_missing(rows[index][column]) for column in others)
+        cells = [rows[index][column] for column in others]
+        named = sum(cell.lower() == "none" or not numerals.is_missing(cell) for cell in cells)
         return named, not rows[index][0].startswith("#")
 
     top = list(rows)[: min(8, (len(rows) + 1) // 2 + 1)]
@@ -99,7 +114,8 @@ def _header(rows: dict[int, list[str]], width: int) -> int | None:
     if 2 * len(numeric) < len(rows) - 3 or not numeric:  # The data are words too.
         after_gap = [index for index in words if index - 1 not in rows]
         return max([*after_gap[::-1], *words], key=fullness, default=min(rows))
-    above = [index for index in words if sum(each < index for each in numeric) < 2]
+    above = [index for index in words if sum(each < index for each in full_numeric) < 2]
+    above = above[:1] + [index for index in above[1:] if not _holds_units(rows[index])]
     if above and 2 * fullness(best := max(above[::-1], key=fullness))[0] > len(others):
         return best
     start = numeric[0]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 
 from testimator.errors import InputError, counted
@@ -27,6 +28,9 @@ def rows(lines: list[bytes], layout: Layout, data: Data) -> dict[int, bytes]:
     _drop_footnotes(table, layout, data)
     for number in filter(table.__contains__, odd):
         table[number] = _regular(odd[number], layout, f"{data.source}, row {number}")
+    if width == 1 and table and len(table) > 2 * (max(table) - min(table)) / 3:
+        # With one column, an occasional empty line is an empty cell.
+        return {number: table.get(number, b'""') for number in range(min(table), max(table) + 1)}
     return table
 
 
@@ -46,6 +50,8 @@ def _records(lines: list[bytes], layout: Layout, data: Data) -> Iterator[tuple[i
 def _drop_footnotes(table: dict[int, bytes], layout: Layout, data: Data) -> None:
     def is_note(number: int) -> bool:
         cells = list(filter(None, split(table[number].decode(), layout.separator)))
+        if re.match(r"(sources?|notes?) ?:", " ".join(cells), re.IGNORECASE):
+            return True
         if layout.separator == SPACES:
             return len(cells) != layout.width and not numerals.is_number(cells[-1])
         is_text = not any(numerals.resembles_number(c) or numerals.is_missing(c) for c in cells)

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 MISSING = frozenset({"", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", ".", "-", "?"})
+NEVER_A_LEVEL = frozenset({"nan", "NaN", "NULL", "#N/A", "<NA>", ".", "?"})
+MAYBE_A_LEVEL = frozenset({"NA", "N/A", "n/a", "-"})
 MINUS, GROUPERS = "\u2212", "' \u00a0\u2009\u202f\u2019"
 
 
@@ -59,6 +61,13 @@ def parse(column: pd.Series, mark: str | None = None) -> pd.Series | None:
     return pd.Series(np.array([*values, np.nan])[codes], column.index)
 
 
+def ambiguity(cell: str) -> str:
+    return (
+        f"the separator in {cell!r} may mark decimals or thousands; "
+        "save the numbers with one decimal mark and no thousands separators"
+    )
+
+
 def complaint(column: pd.Series) -> tuple[int, str]:
     """The position of the cell that keeps `parse` from reading the column, and what is wrong."""
     cells = column.astype(object).fillna("").astype(str).str.strip().tolist()
@@ -68,8 +77,5 @@ def complaint(column: pd.Series) -> tuple[int, str]:
             return position, f"{cell!r} is not a number"
     for position, cell in present:
         if "," in cell:
-            return position, (
-                f"the comma in {cell!r} may mark decimals or thousands; "
-                "save the numbers with one decimal mark and no thousands separators"
-            )
+            return position, ambiguity(cell)
     return 0, "the column holds no numbers"

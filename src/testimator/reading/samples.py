@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -14,16 +15,19 @@ from testimator.errors import InputError, listing
 from testimator.reading.data import ROW_LABELS, Data
 from testimator.reading.files import as_data
 
-BOOKKEEPING = re.compile(r".*__|\.?(chain|draw|iter|iteration)|lp|deviance", re.IGNORECASE)
+BOOKKEEPING = re.compile(
+    r".*__|\.?(chain|draw|iter|iteration)|lp|log.posterior|deviance|(?-i:X)|\.\.\.1", re.IGNORECASE
+)
 GENERATED = re.compile(
-    r"log_?lik\w*|lprior|log_prior|y_?(hat|rep|pred|sim|new|tilde)|\w+_(rep|pred|ppc|sim|tilde)",
+    r"log_?lik\w*|lprior|mean_ppd|log_prior|y_?(hat|rep|pred|sim|new|tilde)|\w+_(rep|pred|ppc|sim|tilde)",
     re.IGNORECASE,
 )
 FEWEST_DRAWS = 20
 
 
 def element_name(name: str) -> str:
-    """Stan's beta.1.2 and ArviZ's beta[1, 2] are both beta[1,2]."""
+    """Stan's beta.1.2, R's beta.1.2. and ArviZ's beta[1, 2] are all beta[1,2]."""
+    name = re.sub(r"(?<=\.\d)(\d*)\.$", r"\1", name)
     name = re.sub(r"(\.\d+)+$", lambda match: f"[{match[0][1:].replace('.', ',')}]", name.strip())
     return re.sub(r",\s+", ",", name)
 
@@ -42,7 +46,7 @@ class Sample:
     def source(self) -> str:
         return self.chains[0].source
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         names = self.chains[0].names
         return [n for n in names if not (BOOKKEEPING.fullmatch(n) or ROW_LABELS.fullmatch(n))]
@@ -52,19 +56,21 @@ class Sample:
 
     def parameters(self, notices: list[str]) -> list[str]:
         """The columns that are parameters, where that can be told."""
-        names = [name for name in self.names if not GENERATED.fullmatch(variable(name))]
-        if generated := dict.fromkeys(variable(n) for n in self.names if n not in names):
-            notices.append(
-                f"{self.source}: left out the generated quantities {listing(generated)}."
-            )
         # Stan writes the parameters first, and its mass matrix has an entry for each.
-        for heading, entries in pairwise(self.chains[0].comments):
-            if "inverse mass matrix" in heading and (extra := names[entries.count(",") + 1 :]):
-                raise InputError(
-                    f"{self.source}: {listing(dict.fromkeys(map(variable, extra)))} may be derived "
-                    "or generated quantities; list the parameters of interest under `parameters`"
-                )
-        return names
+        lines = pairwise(self.chains[0].comments)
+        sampled = next(
+            (row.count(",") + 1 for top, row in lines if "inverse mass matrix" in top), 0
+        )
+        later = self.names[sampled:]
+        others = [name for name in later if not GENERATED.fullmatch(variable(name))]
+        if sampled and others:
+            raise InputError(
+                f"{self.source}: {listing(dict.fromkeys(map(variable, others)))} may be derived "
+                "or generated quantities; list the parameters of interest under `parameters`"
+            )
+        if generated := {variable(name) for name in later} - set(map(variable, others)):
+            notices.append(f"{self.source}: left out the generated {listing(sorted(generated))}.")
+        return self.names[:sampled] + others
 
     def values(self, names: Sequence[str | None]) -> list[Array]:
         """Each chain's draws, with zeros for a name that is None."""
@@ -90,9 +96,15 @@ def read_sample(source: Any, role: str) -> Sample:
 def _chains(source: Any, role: str) -> list[Data]:
     if not isinstance(source, pd.DataFrame):
         source = getattr(source, "posterior", source)
+    if hasattr(source, "dims") and not hasattr(source, "data_vars"):
+        source = source.to_dataset()
+    if hasattr(source, "groups") and not hasattr(source, "data_vars"):
+        raise InputError(f"the {role} draws have no posterior group")
     data = as_data(_flatten(source) if hasattr(source, "data_vars") else source)
     if not data.has_header:
         raise data.error("the file has no header row with the parameters' names")
+    if {"ess_bulk", "r_hat", "rhat", "n_eff"} & set(map(str.lower, data.names)):
+        raise data.error("this is a summary of draws; the rule needs the draws themselves")
     frame = data.frame.rename(columns=element_name).iloc[_warm_up_rows(data) :]
     data = replace(data, frame=frame, source=data.source if data.is_file else f"the {role} draws")
     marker = next((n for n in data.names if n.lower().strip("._") == "chain"), None)
@@ -103,6 +115,10 @@ def _chains(source: Any, role: str) -> list[Data]:
 
 def _flatten(dataset: Any) -> dict[str, Array]:
     """An xarray posterior, with a column per element, named by its coordinates."""
+    if "sample" in dataset.sizes:
+        dataset = dataset.unstack("sample")
+    if "chain" not in dataset.sizes:
+        dataset = dataset.expand_dims("chain")
     columns = {"chain": np.repeat(np.arange(dataset.sizes["chain"]), dataset.sizes["draw"])}
     for name, values in dataset.data_vars.items():
         values = values.transpose("chain", "draw", ...)

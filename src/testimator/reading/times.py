@@ -1,5 +1,6 @@
 """Put rows in the order of a column of numbers or dates, and find the gaps."""
 
+import re
 import warnings
 from dataclasses import dataclass
 
@@ -15,7 +16,21 @@ LONGEST_HOLIDAY = 4
 """Weekdays in a row that a series of trading days may skip without a gap."""
 
 SHORT_FORMATS = ("%d/%m/%y", "%m/%d/%y", "%d.%m.%y", "%d-%m-%y", "%d-%b-%y", "%b-%y", "%b %Y")
-OTHER_FORMATS = ("%m/%Y", "%YM%m", "%d %B %Y", "%B %d, %Y", "%B %Y", "%H:%M", "%H:%M:%S")
+OTHER_FORMATS = (
+    "%Y/%m",
+    "%Y-%b",
+    "%Y %b",
+    "%m-%Y",
+    "%m/%d/%Y %I:%M %p",
+    "%d/%m/%Y %I:%M %p",
+    "%m/%Y",
+    "%YM%m",
+    "%d %B %Y",
+    "%B %d, %Y",
+    "%B %Y",
+    "%H:%M",
+    "%H:%M:%S",
+)
 
 
 @dataclass(frozen=True)
@@ -83,8 +98,12 @@ def _clock(data: Data, name: str, times: Array) -> tuple[Clock, bool]:
 def _readings(data: Data, name: str) -> list[Array]:
     """The column on a numeric scale, in each way that it can be read."""
     column = data.column(name)
+    if column.dtype.kind == "m":
+        return [column.dt.total_seconds().to_numpy(float)]
     if column.dtype.kind in "iuf":
         return [_decode(data.numbers(name))]
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind in "iuf":
+        return [_decode(column.to_numpy(float))]
     if isinstance(column.dtype, pd.PeriodDtype):
         column = column.dt.to_timestamp()
     if column.dtype.kind == "M":
@@ -96,6 +115,10 @@ def _readings(data: Data, name: str) -> list[Array]:
     parts = quarters.str.extract(r"(?i)^(\d{4})\W*Q([1-4])$").astype(float).to_numpy()
     if np.array_equal(np.isnan(parts[:, 0]), text.isna()):
         return [parts @ [4, 1]]
+    # Days keep their own date whatever their offset, and a week is its Monday.
+    text = text.str.replace(r"[ T]00:00(:00)?([-+]\d\d:?\d\d|Z)$", "", regex=True)
+    if text.dropna().str.fullmatch(r"\d{4}-?W\d\d").all():
+        return [_count(_dates(text.str.replace(r"\D", "", regex=True) + "1", "%G%V%u"))]
     attempts = [_dates(text, form) for form in _formats(text.dropna().iloc[0])]
     failures = [(dates.isna() & text.notna()).to_numpy() for dates in attempts]
     readings = [_count(d) for d, failed in zip(attempts, failures, strict=True) if not failed.any()]
@@ -108,7 +131,7 @@ def _readings(data: Data, name: str) -> list[Array]:
 
 
 def _formats(example: str) -> list[str]:
-    if example[:4].isdigit() and example[4:5] == "-":
+    if re.match(r"\d{4}-\d", example):
         return ["ISO8601"]
     with warnings.catch_warnings(action="ignore"):
         orders = (False,) if example[:4].isdigit() else (False, True)
@@ -128,7 +151,7 @@ def _dates(text: pd.Series, form: str) -> pd.Series:
 
 
 def _decode(numbers: Array) -> Array:
-    """Numbers such as 20240131, 202401, 2024.01 and 2024.1 are dates, months and quarters."""
+    """Numbers such as 20240131, 202401, 2024.1 and 202452 are dates, months, quarters and weeks."""
     known = numbers[~np.isnan(numbers)]
     if known.size and known.min() > 1e7 and known.max() < 3e7 and not (known % 1).any():
         dates = _dates(pd.Series(numbers).astype("Int64").astype("string"), "%Y%m%d")
@@ -139,6 +162,12 @@ def _decode(numbers: Array) -> Array:
         if np.isin(part, range(1, per_year + 1)).all() and ((year > 1000) & (year < 3000)).all():
             year, part = np.divmod(np.round(numbers * scale), base)
             return year * per_year + part
+    if (
+        known.size
+        and ((known > 190000) & (known < 210000) & np.isin(known % 100, range(1, 54))).all()
+    ):
+        weeks = pd.Series(numbers).astype("Int64").astype("string") + "1"
+        return _count(_dates(weeks, "%G%V%u"))
     return numbers
 
 
@@ -146,7 +175,7 @@ def _count(dates: pd.Series) -> Array:
     """Dates in the unit in which they are evenly spaced: months, trading days or seconds."""
     distinct = pd.DatetimeIndex(dates.dropna().unique()).sort_values()
     days_apart = np.diff(distinct.to_numpy()) / np.timedelta64(1, "D")
-    if days_apart.size and days_apart.min() >= 25 and np.median(days_apart) % 7:
+    if days_apart.size and days_apart.min() >= 25 and (days_apart % days_apart.min()).any():
         return (dates.dt.year * 12 + dates.dt.month).to_numpy(float)
     is_daily = days_apart.size and days_apart.min() > 0.9 and np.median(days_apart) < 1.1
     if is_daily and distinct.dayofweek.max() < 5:

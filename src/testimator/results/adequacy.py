@@ -49,7 +49,7 @@ class Adequacy(Result):
         names = [design.names[column] for column in fit.model.columns]
         coefficients = pd.DataFrame({"estimate": fit.coefficients, "standard_error": errors}, names)
         order = (design.variables.order_by or "row") if in_order else None
-        series: Any = {"y": design.y.copy(), "residuals": fitted.residuals, "periods": design.periods}
+        series: Any = {"y": design.y.copy(), "residuals": fitted.residuals * ~fit.is_exact, "periods": design.periods}
         series |= {"name": design.response_name, **_time_axis(design)}
         return cls(formula, tests, coefficients, design.n, order, series, design.data.notices)
 
@@ -108,6 +108,7 @@ class Adequacy(Result):
     def blocks(self) -> list[Block]:
         time = f", ordered by {self.order}" if self.order else ", in no order"
         tests: list[Block] = [self.to_frame().set_index("name").rename_axis(None)]
+        tests.append("Each mean and variance probe is tested given the others in its regression.")
         lead = f"Checked {self.model} on {self.n:,} rows{time}.\n{self.verdict}"
         return [lead, *tests * bool(self.tests), self.coefficients]
 

@@ -123,11 +123,19 @@ class Decision(Result):
             "selection": [parts.selection_reduced, selection_full],
             "total": [parts.loss_reduced, parts.loss_full],
         }
-        return pd.DataFrame(split, ["reduced", "full"], dtype=float)
+        table = pd.DataFrame(split, ["reduced", "full"], dtype=float)
+        return table if self._in_logarithms else parts.plain(table)
+
+    @property
+    def _in_logarithms(self) -> bool:
+        """Determinants are shown as such, unless they are too small or large for that."""
+        totals = np.array([self.comparison.loss_reduced, self.comparison.loss_full])
+        is_extreme = (np.abs(totals[np.isfinite(totals)]) > 600).any()
+        return self.comparison.logarithmic and bool(totals.ndim > 1 or is_extreme)
 
     @property
     def _unit(self) -> str:
-        return f"{'Log loss' if self.comparison.logarithmic else 'Loss'} ({self.loss})"
+        return f"{'Log loss' if self._in_logarithms else 'Loss'} ({self.loss})"
 
     def to_frame(self) -> pd.DataFrame:
         """The selected estimate with its posterior sd, and those of both models."""
@@ -176,9 +184,9 @@ class Decision(Result):
         from testimator.plots import decisions
 
         losses, unit = self.losses, self._unit
-        if self.comparison.logarithmic:
+        if self._in_logarithms:
             losses = np.exp(losses - max(losses["total"].max(), -1e300))
-            unit = f"Loss ({self.loss}), relative to the larger"
+            unit = "Loss, relative to the larger"
         estimates = self.to_frame().drop("Intercept", errors="ignore")
         estimates = estimates if len(estimates) else self.to_frame()
         return decisions.decision(losses, estimates, self.selected, unit)
