@@ -8,6 +8,7 @@ tolerances:           # For the verdicts. A printed number must match to one uni
   relative: 1.0e-9
   standard_errors: 4
   central_share: 0.95 # A printed statistic must lie in this middle share of its simulated law.
+  size: 0.01          # A 5% test misleads if its size is off by more.
   most: 0.5           # What "for most values" means.
 
 # Goutis and Robert
@@ -21,7 +22,7 @@ example1:
 example2:
   example: hald       # Its example.yaml has the range of n0 and the control point, both assumed.
   log10_bayes_factor: -0.5
-  switch_range: [1.0e-6, 1.0e+5]
+  switch_range: [1.0e-6, 1.0e+5]  # Searched for switches and peaks, together with that range.
   chain_n0: [0.01, 1]
 
 figure5:
@@ -41,8 +42,6 @@ series:               # Assumed: the two data sets are not published.
   rho: 0.6
   innovation_sd: 0.87
   trend: [-1, 1]      # Assumed: the printed coefficients need a rescaled trend.
-
-numerical_example: {n: 100, rho: 0.6, discrepancy: 0.3}
 
 # Simulations. docs/method.md describes each.
 
@@ -65,7 +64,8 @@ simulations:
       AR(1) errors, rho 0.2: [1, -0.2, 0.2]
       AR(1) errors, rho 0.6: [1, -0.6, 0.6]
       no common factor: [1, 0.5, 0.6]
-  adequacy: {replicates: 2000, n: [30, 100, 1000]}
+  consistency: {replicates: 200, n: 2000}  # The same truths, in long samples.
+  adequacy: {replicates: 2000, n: [30, 100, 1000]}  # Past n = 500, proportionally fewer replicates.
   rules:
     replicates: 4000
     copies: [1, 3, 10]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+CONFIG = "config/config.yaml"
+
 
 class InputError(ValueError):
     """The data or an option cannot be used; the message names the cause."""

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -73,3 +74,14 @@ def closed(schema: dict[str, Any]) -> dict[str, Any]:
     properties = {key: closed(each) for key, each in schema["properties"].items()}
     strict = {"type": "object", "required": list(properties), "additionalProperties": False}
     return strict | {"properties": properties}
+
+
+def with_numbers(value: Any) -> Any:
+    """Numbers as numbers: YAML reads 1e-4 as text, and so does a nested --config."""
+    if isinstance(value, dict):
+        return {key: with_numbers(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(with_numbers, value))
+    if isinstance(value, str) and re.fullmatch(r"-?\d+\.?\d*(e[-+]?\d+)?", value):
+        value = int(value) if value.isdigit() else float(value)
+    return int(value) if isinstance(value, float) and value >= 1 and value.is_integer() else value

@@ -102,9 +102,25 @@ def test_a_mistake_in_the_config_is_named(fresh, old, new, message):
     assert f"config/config.yaml: {message}" in output and "Traceback" not in output
 
 
+def test_a_shipped_example_may_be_deleted(project):
+    for name in "nile", "nile_shift":
+        shutil.rmtree(project / f"examples/{name}")
+    project.run()
+    assert "examples/nile" not in (project / "results/report.html").read_text()
+
+
+def test_verify_sees_another_figure(project):
+    shutil.copy(
+        project / "results/figures/figure1.png", project / "results/reference/figures/figure2.png"
+    )
+    assert "figure2.png: looks different" in project.run("verify", status=1)
+
+
 def test_the_config_raises_the_replicates(project):
-    project.edit("config/config.yaml", "replicates: 10000, n: [10,", "replicates: 45000, n: [10,")
-    project.run("results/simulations/asymptotics.csv")
+    more = "simulations={asymptotics: {replicates: 45000}}"
+    assert "Open results" not in project.run(
+        "results/simulations/asymptotics.csv", "--config", more
+    )
     assert set(project.table("simulations/asymptotics").replicates) == {45000}
     assert len(list((project / "results/shards/asymptotics").glob("*.json"))) == 3
 

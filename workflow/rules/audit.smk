@@ -31,20 +31,22 @@ rule claims:
         RUN
 
 
-rule notebook:
-    input:
-        plan.step(
-            "notebook",
-            modules=[f"testimator.analyses.{kind}" for kind in analyses.KINDS],
-            sources=[WALKTHROUGH, *sorted(WALKTHROUGH_DATA)],
-        ),
-    output:
-        "results/walkthrough.ipynb",
-    log:
-        "results/logs/notebook.log",
-    priority: 9
-    shell:
-        RUN
+if all(Path(file).is_file() for file in WALKTHROUGH_DATA):
+
+    rule notebook:
+        input:
+            plan.step(
+                "notebook",
+                modules=[f"testimator.analyses.{kind}" for kind in analyses.KINDS],
+                sources=[WALKTHROUGH, *sorted(WALKTHROUGH_DATA)],
+            ),
+        output:
+            "results/walkthrough.ipynb",
+        log:
+            "results/logs/notebook.log",
+        priority: 9
+        shell:
+            RUN
 
 
 COMPUTED = [dataclasses.asdict(job) for job in plan.resolve(rules)]
@@ -76,13 +78,12 @@ onstart:
 onerror:
     failed = housekeeping.failures(plan.jobs, since=STARTED)
     housekeeping.remove_dependents(plan.jobs, [job for job, _ in failed])
-    messages = {job.wildcards.get("name", job.rule): message for job, message in failed}
-    if failed and set(messages) <= {*EXAMPLES, "refuse_folders"} - set(PAPER_EXAMPLES):
+    messages = {job.subject: message for job, message in failed}
+    if failed and set(messages) <= {*EXAMPLES, "examples/", "notebook"} - set(PAPER_EXAMPLES):
         # The replication stands, so the reader gets a report that names what is missing.
         script, recipe, *_ = rules.report.input
         outputs, failures = rules.report.output, json.dumps(messages)
-        shell(
-            "TESTIMATOR_FAILURES={failures:q} {PYTHON} {script} {recipe} --outputs {outputs} > /dev/null"
-        )
-    for name, message in messages.items():
-        print(f"\nError in {name}: {message}", file=sys.stderr)
+        shell("TESTIMATOR_FAILURES={failures:q} {PYTHON} {script} {recipe} --outputs {outputs}")
+    for message in dict.fromkeys(messages.values()):
+        subjects = [subject for subject in messages if messages[subject] == message]
+        print(f"\nError in {', '.join(subjects)}: {message}", file=sys.stderr)

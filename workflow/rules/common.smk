@@ -7,6 +7,7 @@ from pathlib import Path
 sys.path.insert(0, "src")
 
 from testimator import InputError, schemas
+from testimator.errors import CONFIG
 from testimator.pipeline import catalogue
 from testimator.pipeline.plan import Plan, any_of
 
@@ -31,7 +32,6 @@ def naming_mistakes():
         os._exit(2)  # Snakemake would bury the message in a traceback.
 
 
-CONFIG = "config/config.yaml"
 with naming_mistakes():
     schemas.read_yaml(Path(CONFIG))
 
@@ -41,6 +41,7 @@ configfile: CONFIG
 
 with naming_mistakes():
     schema = schemas.read_yaml(Path("workflow/schemas/config.schema.yaml"))
+    config.update(schemas.with_numbers(config))
     schemas.validate(config, schemas.closed(schema), CONFIG)
     PAPER_EXAMPLES = [config["example2"]["example"], *config["example3"]["examples"]]
     if absent := set(PAPER_EXAMPLES) - set(EXAMPLES):

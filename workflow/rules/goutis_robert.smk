@@ -38,7 +38,7 @@ rule example3:
         plan.step("example3", settings("example3"), modules=["testimator.analyses.table"]),
         [EXAMPLES[name].loaded for name in config["example3"]["examples"]],
     output:
-        tables("example3", "tables", "expected_log", "identity"),
+        tables("example3", "tables", "expected_log", "identity", "bayes_estimates"),
     log:
         "results/logs/example3.log",
     shell:

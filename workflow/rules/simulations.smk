@@ -7,6 +7,7 @@ STUDIES = {
     "t_test": "testimator.papers.spanos.t_test",
     "separation": "testimator.papers.spanos.separation",
     "combined": "testimator.papers.spanos.combined",
+    "consistency": "testimator.papers.spanos.consistency",
     "adequacy": "testimator.simulation.adequacy",
     "rules": "testimator.simulation.rules",
     "searches": "testimator.simulation.searches",
@@ -14,6 +15,9 @@ STUDIES = {
 }
 SHARED = {
     "series": settings("series"),
+    "consistency": {
+        key: config["simulations"]["combined"][key] for key in ("predictor_rho", "truths")
+    },
     "rules": {"log10_bayes_factor": config["example2"]["log10_bayes_factor"]},
 }
 
@@ -54,7 +58,7 @@ rule pool:
     output:
         tables("simulations", "asymptotics", "percentiles", "rejections", "t_test", "separation"),
         tables("simulations", "combined", "distributions", "adequacy", "rules", "searches"),
-        tables("simulations", "dependence"),
+        tables("simulations", "consistency", "dependence"),
     log:
         "results/logs/pool.log",
     priority: 10
@@ -67,7 +71,8 @@ rule behaviour_figures:
         plan.step("behaviour_figures"),
         tables("simulations", "rules", "searches", "dependence", "adequacy"),
     output:
-        figures("Behaviour", "rules_hald", "rules_larger", "searches", "dependence", "adequacy"),
+        figures("Behaviour", "rules_hald", "rules_larger", "rules_by_loss"),
+        figures("Behaviour", "searches", "dependence", "adequacy"),
     log:
         "results/logs/behaviour_figures.log",
     priority: 8

@@ -11,7 +11,7 @@ rule series:
 
 rule t_test:
     input:
-        plan.step("t_test", settings("numerical_example")),
+        plan.step("t_test"),
         tables("simulations", "t_test"),
     output:
         tables("t_test", "error_rates", "numerical_example"),
@@ -24,7 +24,7 @@ rule t_test:
 
 rule spanos_figures:
     input:
-        plan.step("spanos_figures", settings("numerical_example")),
+        plan.step("spanos_figures"),
         tables("spanos", "series"),
         tables("t_test", "error_rates"),
         tables("simulations", "distributions"),

@@ -21,7 +21,7 @@ properties:
   replicate_factor: *count
   shard_replicates: *replicates
   tolerances:
-    properties: {relative: *positive, standard_errors: *positive, central_share: *share, most: *share}
+    properties: {relative: *positive, standard_errors: *positive, central_share: *share, size: *share, most: *share}
   example1:
     properties:
       groups: {type: array, minItems: 1, items: {type: integer, minimum: 2}}
@@ -46,8 +46,6 @@ properties:
   series:
     properties:
       {n: *rows, mean: *number, sd: *positive, rho: *rho, innovation_sd: *positive, trend: *interval}
-  numerical_example:
-    properties: {n: *rows, rho: *rho, discrepancy: *number}
   simulations:
     properties:
       asymptotics:
@@ -69,6 +67,8 @@ properties:
           predictor_rho: *rho
           error_range: *interval
           truths: {type: object, minProperties: 1, additionalProperties: {type: array, minItems: 3, maxItems: 3, items: [*number, *number, *rho]}}
+      consistency:
+        properties: {replicates: *replicates, n: *rows}
       adequacy:
         properties: {replicates: *replicates, n: *sizes}
       rules:

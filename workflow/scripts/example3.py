@@ -13,6 +13,7 @@ def main(step: Step) -> None:
     step.save("tables.csv", example3.tables(named))
     step.save("expected_log.csv", example3.expected_log(settings["beta_weights"]))
     step.save("identity.csv", example3.identity(**settings["identity"]))
+    step.save("bayes_estimates.csv", example3.bayes_estimates(settings["identity"]["counts"]))
 
 
 if __name__ == "__main__":

@@ -5,9 +5,8 @@ from testimator.pipeline.step import Step, run
 
 
 def main(step: Step) -> None:
-    rho = step.settings["numerical_example"]["rho"]
     step.save("t_plots", figures.t_plots(step.table("series.csv")))
-    step.save("t_test", figures.t_test(step.table("error_rates.csv"), rho))
+    step.save("t_test", figures.t_test(step.table("error_rates.csv")))
     step.save("combined", figures.combined(step.table("distributions.csv")))
 
 

@@ -6,9 +6,7 @@ from testimator.pipeline.step import Step, run
 
 def main(step: Step) -> None:
     step.save("error_rates.csv", t_test.error_rates(step.table("t_test.csv")))
-    step.save(
-        "numerical_example.csv", t_test.numerical_example(**step.settings["numerical_example"])
-    )
+    step.save("numerical_example.csv", t_test.numerical_example())
 
 
 if __name__ == "__main__":

@@ -6,14 +6,20 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-VERDICTS = ("reproduced", "reproduced under an assumption", "differs", "not checkable")
-
 
 class Finding(NamedTuple):
     computed: str
     holds: Any
     """None when the claim cannot be checked."""
     tolerance: str
+
+
+def verdict(found: Finding, assumptions: Sequence[str]) -> str:
+    if found.holds is None:
+        return "not checkable"
+    if not found.holds:
+        return "differs"
+    return "reproduced under an assumption" if assumptions else "reproduced"
 
 
 @dataclass(frozen=True)
@@ -60,18 +66,32 @@ class Ledger:
         found: Finding,
         under: Sequence[str] = (),
     ) -> None:
-        verdict = VERDICTS[3 if found.holds is None else 2 if not found.holds else bool(under)]
         assumed = "; ".join(self.assumptions[name] for name in under)
-        outcome = found.computed, verdict, f"results/{self.evidence}", found.tolerance, assumed
+        outcome = (
+            found.computed,
+            verdict(found, under),
+            f"results/{self.evidence}",
+            found.tolerance,
+            assumed,
+        )
         self.claims.append(Claim(id, self.paper, where, claim, printed, *outcome))
 
     def number(
-        self, id: str, where: str, claim: str, printed: str, value: float, note: str = ""
+        self,
+        id: str,
+        where: str,
+        claim: str,
+        printed: str,
+        value: float,
+        note: str = "",
+        source: str = "",
     ) -> None:
         """A printed number holds if it is within one unit of its last digit."""
         unit = 10.0 ** -len(printed.partition(".")[2])
         holds = abs(value - float(printed)) <= unit
-        self.add(id, where, claim, printed, Finding(f"{value:.6g}{note}", holds, f"{unit:g}"))
+        self.add(
+            id, where, claim, printed + source, Finding(f"{value:.6g}{note}", holds, f"{unit:g}")
+        )
 
     def equal(self, value: Any, other: Any, computed: str = "") -> Finding:
         """Two numbers, or two columns of them."""
@@ -86,10 +106,6 @@ class Ledger:
         allowed = self.tolerances["standard_errors"]
         holds = pd.Series(abs(rows[quantity] - target) <= allowed * rows[f"{quantity}_se"]).all()
         return Finding(computed or simulated(rows, quantity), holds, f"{allowed:g} standard errors")
-
-    def departs(self, rows: Any, quantity: str, target: Any, computed: str = "") -> Finding:
-        found = self.consistent(rows, quantity, target, computed)
-        return found._replace(holds=not found.holds)
 
 
 def simulated(row: Any, quantity: str) -> str:
@@ -107,7 +123,8 @@ def table(ledgers: Iterable[Ledger]) -> pd.DataFrame:
 def markdown(claims: pd.DataFrame) -> str:
     lines = ["# Claims ledger"]
     for paper, of_paper in claims.groupby("paper", sort=False):
-        lines += ["", f"## {paper}"]
+        tally = ", ".join(f"{n} {name}" for name, n in of_paper["verdict"].value_counts().items())
+        lines += ["", f"## {paper}", "", f"Verdicts: {tally}."]
         for claim in of_paper.itertuples():
             link = claim.evidence.removeprefix("results/")
             lines += [

@@ -31,6 +31,13 @@ class Job:
     outputs: list[str] = field(default_factory=list)
     log: str = ""
 
+    @property
+    def subject(self) -> str:
+        """What a message about this job calls it."""
+        return (
+            "examples/" if self.rule == "refuse_folders" else self.wildcards.get("name", self.rule)
+        )
+
 
 def any_of(names: Iterable[str]) -> str:
     """A wildcard constraint."""

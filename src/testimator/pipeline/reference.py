@@ -9,16 +9,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.image import imread
 
+from testimator.arrays import Array
 from testimator.pipeline.plan import RESULTS
 from testimator.saving import read_json, read_table, write_table
 
 REFERENCE = RESULTS / "reference"
-FIGURES = ("figures/figure1.png",)
+FIGURES = ("figures/figure2.png",)
 RELATIVE, ABSOLUTE = 1e-6, 1e-10
 """Another processor rounds differently, and root finding and quadrature magnify that."""
 
-SHADE = 0.02
-"""The mean difference of a figure's pixels, from 0 to 1: fonts differ between builds."""
+INK = 0.1
+"""The share of a figure's ink that may move: fonts differ between builds."""
 
 MOST_SHOWN = 10
 
@@ -70,9 +71,17 @@ def _differences(found: Path, expected: Path) -> list[str]:
             return list(table_differences(read_table(found), read_table(expected)))
         except ValueError as error:
             return [f"is no table: {error}"]
-    ours, theirs = imread(found), imread(expected)
-    is_alike = ours.shape == theirs.shape and np.abs(ours - theirs).mean() <= SHADE
+    ours, theirs = _ink(found), _ink(expected)
+    is_alike = ours.shape == theirs.shape and np.abs(ours - theirs).sum() <= INK * theirs.sum()
     return [] if is_alike else ["looks different from the reference"]
+
+
+def _ink(path: Path, block: int = 12) -> Array:
+    """The darkness of each small square."""
+    dark = 1 - imread(path)[..., :3].mean(axis=-1)
+    for axis in 0, 1:
+        dark = np.add.reduceat(dark, np.arange(0, dark.shape[axis], block), axis)
+    return dark
 
 
 def verify() -> int:

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from testimator.plots.style import GREY, Figure, legend_below, panels, series
 
 RULES = ("loss rule", "F test", "AIC", "always full", "BIC", "Bayes factor", "prediction rule")
+KEEPS, OMITTED = "Keeps the reduced model", r"Omitted signal / $\sigma$"
 
 
 def _curve(
@@ -21,7 +22,8 @@ def _by_rule(row: list[Axes], table: pd.DataFrame, share: str) -> None:
     """Three panels: a share, the real error over the full model's, and reported over real."""
     baseline = table["realised"][table["rule"] == "always full"].to_numpy()
     for rule, part in table.groupby("rule", sort=False):
-        look = series(RULES.index(rule)) | {"label": rule, "markersize": 4, "elinewidth": 0.6}
+        look = series(RULES.index(rule)) | {"label": rule, "elinewidth": 0.6}
+        look["markersize"] = 11 if rule == "prediction rule" else 4  # It hides under "always full".
         look["linewidth"] = 2.2 if rule == "loss rule" else 1
         _curve(row[0], part, "effect", share, **look)
         _curve(row[1], part, "effect", "realised", baseline, **look)
@@ -39,23 +41,33 @@ def _finish(figure: Figure, every: list[Axes], share: str, effect: str) -> Figur
     return figure
 
 
-def rules(table: pd.DataFrame, design: str, loss: str) -> Figure:
-    sizes = table[(table["design"] == design) & (table["loss"] == loss)].groupby("n")
-    figure, every = panels(len(sizes), 3, (9.5, 2.2 * len(sizes) + 1), sharex=True)
-    for index, (n, part) in enumerate(sizes):
-        _by_rule(every[3 * index : 3 * index + 3], part, "keeps_reduced")
-        every[3 * index].set_ylabel(f"$n$ = {n}")
-    return _finish(figure, every, "Keeps the reduced model", r"Omitted signal / $\sigma$")
+def _rows(table: pd.DataFrame, by: str, label: str, share: str) -> tuple[Figure, list[Axes]]:
+    groups = table.groupby(by, sort=False)
+    figure, every = panels(len(groups), 3, (9.5, 2.2 * len(groups) + 1.1), sharex=True)
+    for index, (value, part) in enumerate(groups):
+        _by_rule(every[3 * index : 3 * index + 3], part, share)
+        every[3 * index].set_ylabel(label.format(value))
+    return figure, every
+
+
+def rules(table: pd.DataFrame, design: str) -> Figure:
+    """Under the fit loss, by sample size."""
+    chosen = table[(table["design"] == design) & (table["loss"] == "fit")]
+    return _finish(*_rows(chosen, "n", "$n$ = {}", "keeps_reduced"), KEEPS, OMITTED)
+
+
+def rules_by_loss(table: pd.DataFrame) -> Figure:
+    """The paper's own rules, on the example's design at its own size."""
+    chosen = table[(table["design"] == "example") & (table["loss"] != "fit")]
+    chosen = chosen[chosen["n"] == chosen["n"].min()]
+    return _finish(*_rows(chosen, "loss", "{} loss", "keeps_reduced"), KEEPS, OMITTED)
 
 
 def searches(table: pd.DataFrame) -> Figure:
     """At the smallest sample size."""
-    methods = table[table["n"] == table["n"].min()].groupby("method", sort=False)
-    figure, every = panels(len(methods), 3, (9.5, 5.6), sharex=True)
-    for index, (method, part) in enumerate(methods):
-        _by_rule(every[3 * index : 3 * index + 3], part, "finds_true_model")
-        every[3 * index].set_ylabel(f"{method} search, $n$ = {table['n'].min()}")
-    return _finish(figure, every, "Finds the true model", r"Each real coefficient / $\sigma$")
+    n = table["n"].min()
+    drawn = _rows(table[table["n"] == n], "method", f"{{}} search, $n$ = {n}", "finds_true_model")
+    return _finish(*drawn, "Finds the true model", r"Each real coefficient / $\sigma$")
 
 
 def dependence(table: pd.DataFrame) -> Figure:

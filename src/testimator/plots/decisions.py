@@ -74,20 +74,25 @@ def along_grid(rules: pd.DataFrame, estimates: pd.DataFrame, axis: str, unit: st
     """`estimates` has a column per parameter; both have a row per point of the grid."""
     order = np.argsort(rules[axis].to_numpy())
     rules, estimates = rules.iloc[order], estimates.iloc[order, :8]
-    figure, (left, right) = panels(1, 2, (9, 3.9))
+    figure, (left, right) = panels(1, 2, (9.5, 3.9))
     grid, prefix = rules[axis].to_numpy(), "log_" if "log_loss_full" in rules else ""
     for index, model in enumerate(("reduced", "full")):
         losses = rules[f"{prefix}loss_{model}"]
         left.plot(grid, losses, label=f"{model} model", **series(index, len(grid)))
     is_logged = not prefix and (rules["reported_loss"] > 0).all()
-    left.set(xscale="log", yscale="log" if is_logged else "linear", xlabel=axis, ylabel=unit)
+    left.set(
+        xscale="log",
+        yscale="log" if is_logged else "linear",
+        xlabel=f"Prior weight ({axis})",
+        ylabel=unit,
+    )
     left.set_title("The model with the smaller loss is selected")
     left.legend(frameon=False, handlelength=3)
     regime = rules.get("selected_model", rules["selected"]).to_numpy()
     for index, name in enumerate(estimates):
         curve = with_breaks(grid, estimates[name].to_numpy(), regime)
-        right.plot(*curve, label=" " + plain(name, 24), **series(index, len(grid)))
-    right.set(xscale="log", xlabel=axis, ylabel="Selected estimate")
+        right.plot(*curve, label=" " + plain(name, 36), **series(index, len(grid)))
+    right.set(xscale="log", xlabel=f"Prior weight ({axis})", ylabel="Selected estimate")
     right.set_title("Estimates" if estimates.shape[1] < 8 else "The first eight estimates")
     right.legend(frameon=False, fontsize=8, handlelength=3, loc="upper left", bbox_to_anchor=(1, 1))
     return figure

@@ -38,9 +38,9 @@ class Figure(figure.Figure):
 
     def save(self, *paths: str | Path) -> None:
         for axis in (each for axes in self.axes for each in (axes.xaxis, axes.yaxis)):
-            if axis.get_scale() == "log" and np.ptp(np.log10(axis.get_view_interval())) > 2:
+            if axis.get_scale() == "log" and np.ptp(np.log10(axis.get_view_interval())) > 1.5:
                 axis.set_minor_locator(NullLocator())  # They crowd the axis, and are slow to draw.
-                axis.set_major_formatter("{x:g}")
+                axis.set_major_formatter("{x:,.9g}")
         for path in map(Path, paths):
             form = path.suffix[1:].lower()
             if form not in _METADATA:

@@ -11,7 +11,7 @@ from testimator.arrays import Array
 from testimator.simulation.processes import arch, autoregression, markov
 from testimator.simulation.tally import Observation
 
-FULL_EFFORT_ROWS = 200
+FULL_EFFORT_ROWS = 500
 """Longer samples get proportionally fewer replicates, and only the correct models."""
 
 

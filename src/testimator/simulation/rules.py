@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from testimator.arrays import Array, squared_norm
+from testimator.errors import CONFIG, InputError
 from testimator.families import regression as family
 from testimator.families.contest import Contest
 from testimator.families.regression import FLAT, Candidates, Posterior, Prior
@@ -30,6 +31,8 @@ def simulate(
     log10_bayes_factor: float,
 ) -> Iterator[Observation]:
     """On copies of the example's design, with its own fit as truth, and on a larger design."""
+    if larger["kept"] >= larger["predictors"]:
+        raise InputError(f"{CONFIG}: key 'simulations.rules.larger.kept' must be below predictors")
     full, reduced = example.candidates.models[:2]
     noise = Fit(full, example.response)
     signal = Fit(reduced, example.response).coefficients / np.sqrt(noise.rss / noise.residual_df)

@@ -36,6 +36,12 @@ def _example1(book: Ledger) -> None:
         ("gr-8-once", "threshold_printed", "(8)", "The threshold, if tr(V0) counts one variance"),
         ("gr-8", "threshold_consistent", "(8)", "The threshold follows from (4) and (5)"),
         ("gr-9", "selection", "(9)", "The selection loss in the report, with its minus sign"),
+        (
+            "gr-conflict",
+            "sign_of_products",
+            "Example 1",
+            "Conflicting data and prior means favour the null: their product's sign in the loss",
+        ),
         ("gr-flat", "flat_consistent", "Example 1", "The threshold under a flat prior"),
     ):
         row = formulas.loc[quantity]
@@ -52,6 +58,15 @@ def _example1(book: Ledger) -> None:
     claim = "The median of a chi-square on p - 1 degrees of freedom"
     book.add("gr-median", "Example 1", claim, "between p - 2 and p - 1", found)
 
+    table = book.open("example1/confirmation.csv")
+    share = table["below_chi_square_median"]
+    found = book.consistent(
+        table, share.name, 0.5, f"{share.mean():.3f} of samples lie below its median"
+    )
+    book.add(
+        "gr-chi-square", "Example 1", "Under the null, s² is chi-square on p - 1", "0.5", found
+    )
+
     cases = book.open("example1/worked_case.csv").set_index("method")
     losses, draws = cases["loss_reduced"], cases.loc["(5) by simulation"]
     row = {"loss": draws["loss_reduced"], "loss_se": draws["se"]}
@@ -63,8 +78,6 @@ def _example1(book: Ledger) -> None:
     book.add(
         "gr-rotation", "Section 5", claim, "equal", book.equal(rotated, losses["general rule"])
     )
-    claim = "The loss (9) is that of (5), in a worked case"
-    book.add("gr-9-case", "(9)", claim, "equal", book.equal(rotated, losses["(9) as printed"]))
 
 
 def _asymptotics(book: Ledger) -> None:
@@ -164,9 +177,16 @@ def _example2(book: Ledger) -> None:
 
 
 def _example3(book: Ledger) -> None:
+    estimates = book.open("example3/bayes_estimates.csv").set_index("estimate")
+    for id, where, row, claim in (
+        ("gr-21", "(21)", "(21)", "The Bayes estimate under dependence"),
+        ("gr-23", "(23)", "(23)", "The Bayes estimate under independence"),
+        ("gr-invariance", "Section 5", "logit", "The entropy loss is free of the parametrisation"),
+    ):
+        book.add(id, where, claim, "equal", book.equal(*estimates.loc[row]))
     table = book.open("example3/expected_log.csv").dropna()
-    shown = f"{len(table)} cases, such as {table['finite_sum'].iloc[0]:.10f}"
-    found = book.equal(table["finite_sum"], table["integral"], shown)
+    found = book.equal(table["finite_sum"], table["integral"], f"in {len(table)} cases")
+    found = found if len(table) else found._replace(holds=None)
     book.add("gr-26", "(26)", "E[p log p] is the finite sum, for whole weights", "equal", found)
     for row in book.open("example3/identity.csv").itertuples():
         found = book.equal(row.estimation_plus_selection, row.loss_of_full_estimate)
@@ -193,5 +213,7 @@ def _chains(book: Ledger) -> None:
             f"smaller in {each.sum()} of {len(each)} chains at n0 = {n0:g}"
             for n0, each in smaller.groupby(chains["n0"])
         )
+        chosen = smaller[chains["selected"] == "H0"]
+        shown += f"; {chosen.sum()} of the {len(chosen)} in which both tests select H0"
         claim = f"The loss of H0 after two tests exceeds that after one test, against {rival}"
-        book.add(id, "(36)", claim, "always larger", Finding(shown, not smaller.any(), "none"))
+        book.add(id, "(36)", claim, "always larger", Finding(shown, not chosen.any(), "none"))

@@ -27,6 +27,9 @@ def _plain(formula: Any) -> Any:
 
 
 def _text(formula: Any) -> str:
+    """On one line; a threshold is shown as the paper shows it."""
+    if formula.has(p) and formula.has(sigma):
+        return f"({_text(sympy.expand(sympy.cancel(formula / (1 + 1 / variance))))})(1 + 1/σ²)"
     text = str(_plain(formula)).replace("**2", "²").replace("**4", "⁴").replace("*", " ")
     return text.replace("sigma", "\N{GREEK SMALL LETTER SIGMA}").replace("mu", "μ")
 
@@ -64,6 +67,7 @@ def derive() -> dict[str, Any]:
         "selection": selection,
         "statistic": statistic,
         "weight": weight,
+        "sign_of_products": sympy.sign(selection.diff(ym)),
         "threshold_printed": printed,
         "threshold_consistent": consistent,
         "flat_printed": sympy.expand(sympy.limit(printed, sigma, sympy.oo)),
@@ -80,6 +84,7 @@ def against_paper(derived: dict[str, Any]) -> list[dict[str, Any]]:
         "threshold_printed": threshold,
         "threshold_consistent": threshold,
         "selection": _summed_square((variance * y - mu) / (variance + 1)),
+        "sign_of_products": sympy.Integer(1),
         "flat_printed": p - 1 / p,
         "flat_consistent": p - 1 / p,
     }

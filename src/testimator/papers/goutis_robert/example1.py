@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import special
 
 from testimator.arrays import Array, Numbers, squared_norm
+from testimator.errors import CONFIG, InputError
 from testimator.families.means import posterior
 from testimator.rule import Comparison
 
@@ -54,7 +55,9 @@ def confirmation(
         for form in "printed", "consistent":
             keeps = statistic(y, prior_mean, variance) <= threshold(p, variance, form)
             row[f"{form}_agrees"] = np.mean(keeps == general)
-        rows.append(row)
+        below_median = statistic(y, np.zeros(p), np.inf) <= special.chdtri(p - 1, 0.5)
+        row |= {"below_chi_square_median": below_median.mean()}
+        rows.append(row | {"below_chi_square_median_se": 0.5 / np.sqrt(cases)})
     return pd.DataFrame(rows)
 
 
@@ -67,6 +70,10 @@ def worked_case(
 ) -> pd.DataFrame:
     """The reduced model's loss for one data set, in each way that the paper gives it."""
     values, centre, p = np.array(y, float), np.array(prior_mean, float), len(y)
+    if len(centre) != p:
+        raise InputError(
+            f"{CONFIG}: key 'example1.worked_case.prior_mean' needs {p} values, like y"
+        )
     both = posterior(values, 1.0, centre, prior_variance)
     # (5) from its definition: draws of the common mean's prior, weighted by the likelihood.
     common = centre.mean() + np.sqrt(prior_variance / p) * rng.standard_normal((draws, 1))

@@ -34,7 +34,7 @@ class Replication:
         if self.contest.candidates.largest.size != 5 or not self.contest.candidates.are_nested:
             raise InputError("Example 2 needs four predictors, and a reduced model within them")
         self.grid, self.cut = np.sort(self.contest.prior.n0), log10_bayes_factor * np.log(10)
-        low, high = scan
+        low, high = min(*scan, self.grid[0]), max(*scan, self.grid[-1])
         self.scan = np.geomspace(low, high, int(POINTS_PER_DECADE * np.log10(high / low)) + 1)
         self.full, self.reduced = self.contest.candidates.models[:2]
 

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import integrate, special
+from scipy import integrate, optimize, special
 
 from testimator import examples
 from testimator.arrays import Array
+from testimator.errors import CONFIG, InputError
 from testimator.families.table import Table, TablePosterior
 from testimator.losses import digamma_gap
 
@@ -81,6 +82,8 @@ def _common_rate(
 
 def identity(counts: list[list[int]], events: list[int], exposures: list[float]) -> pd.DataFrame:
     """Both sides of (29), by quadrature. The Bayes estimates match the mean parameter: (33)."""
+    if len(events) != len(exposures) or len(set(map(len, counts))) != 1:
+        raise InputError(f"{CONFIG}: key 'example3.identity' has lists of unequal lengths")
     shapes, rates = np.array(events) + 1.0, np.array(exposures) + 1.0
     sides = {
         "multinomial": _multinomial(np.array(counts, float)),
@@ -96,3 +99,31 @@ def identity(counts: list[list[int]], events: list[int], exposures: list[float])
     return pd.DataFrame(
         rows, columns=["family", "estimation_plus_selection", "loss_of_full_estimate"]
     )
+
+
+def bayes_estimates(counts: list[list[int]]) -> pd.DataFrame:
+    """(21) and (23) for the first cell, beside the minimisers of the expected entropy loss.
+
+    The last row minimises one loss over a probability and over its logit.
+    """
+    posterior = TablePosterior(Table(np.array(counts, float)), 1.0)
+    weights = posterior.weights
+
+    def best(weight: float, to_probability: Callable[[float], float], reach: list[float]) -> float:
+        mean = _expectation(lambda p: p, partial(special.betaincinv, weight, weights.n - weight))
+
+        def loss(parameter: Any) -> Any:
+            estimate = to_probability(parameter)
+            return -mean * np.log(estimate) - (1 - mean) * np.log(1 - estimate)
+
+        # The complex step gives the slope without rounding error.
+        return to_probability(optimize.brentq(lambda x: loss(x + 1e-30j).imag, *reach, xtol=1e-15))
+
+    direct = partial(best, to_probability=lambda p: p, reach=[1e-9, 1 - 1e-9])
+    cell = weights.counts[0, 0]
+    rows = [
+        ("(21)", posterior.full[0][0, 0], direct(cell)),
+        ("(23)", posterior.reduced[0][0, 0], direct(weights.rows[0]) * direct(weights.columns[0])),
+        ("logit", direct(cell), best(cell, lambda x: 1 / (1 + np.exp(-x)), [-20, 20])),
+    ]
+    return pd.DataFrame(rows, columns=["estimate", "stated", "minimiser"])

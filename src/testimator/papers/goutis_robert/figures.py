@@ -73,7 +73,7 @@ def thresholds(table: pd.DataFrame) -> Figure:
     for place, (variance, part) in enumerate(table.groupby("prior_variance")):
         label = rf"$\sigma^2$ = {variance:g}".replace("inf", r"$\infty$")
         for form, dashes in ("consistent", "-"), ("printed", ":"):
-            look = series(place) | {"linestyle": dashes, "markersize": 4 * (form == "consistent")}
+            look = series(place) | {"linestyle": dashes, "markersize": 4}
             shown = label if form == "consistent" else None
             bound.plot(part["p"], part[f"threshold_{form}"], label=shown, **look)
             keeps.plot(part["p"], part[f"keeps_{form}"], **look)

@@ -8,8 +8,10 @@ import pandas as pd
 
 from testimator.errors import spelt_out
 from testimator.papers.ledger import Finding, Ledger, joined, simulated
+from testimator.papers.spanos.combined_claims import TRUTHS, claims_on_combining
 
-SERIES, TREND, RUNS, TRUTHS, MARKOV = "series", "trend", "runs", "truths", "Markov"
+SERIES, TREND, RUNS = "series", "trend", "runs"
+DERIVED = ", from the printed formula"
 
 
 def ledger(read: Callable[[str], pd.DataFrame], config: dict[str, Any]) -> Ledger:
@@ -19,14 +21,14 @@ def ledger(read: Callable[[str], pd.DataFrame], config: dict[str, Any]) -> Ledge
         k: v for k, v in config["simulations"]["combined"].items() if k in ("n", "predictor_rho")
     }
     assumptions = {
-        SERIES: f"the unpublished data are simulated with {spelt_out(series)} (series)",
+        SERIES: f"the unpublished data are simulated with {spelt_out(series)} (series), "
+        "values read off the printed ones, so this tests only that those agree with each other",
         TREND: f"the trend runs from {trend[0]} to {trend[1]} (series.trend)",
-        MARKOV: "the unnamed departures are the Markov dependence (15)",
         RUNS: "the runs are those of the residuals' signs",
         TRUTHS: f"the design is ours, with {spelt_out(combined)} (simulations.combined)",
     }
     book = Ledger("Spanos", read, assumptions, config["tolerances"])
-    for section in _series, _t_test, _separation, _combined:
+    for section in _series, _t_test, _separation, claims_on_combining:
         section(book)
     return book
 
@@ -69,37 +71,20 @@ def _series(book: Ledger) -> None:
             [SERIES],
         )
     arch = rates[rates.index.str.startswith("ARCH")]
-    shown = joined(f"{name[10:]} {simulated(row, 'rejects')}" for name, row in arch.iterrows())
-    gap = {
-        "gap": arch["rejects"].iloc[:2].diff().iloc[1],
-        "gap_se": arch["rejects_se"].iloc[:2].sum(),
-    }
-    claim = "(7) probes dependence in the variance, wherever the data's zero is"
+    shown = joined(f"{name[10:]}: {simulated(row, 'rejects')}" for name, row in arch.iterrows())
+    found = Finding(f"Its power against ARCH depends on the origin, {shown}", None, "none")
     book.add(
-        "sp-7",
-        "(7)",
-        claim,
-        "no condition is stated",
-        book.consistent(gap, "gap", 0, f"power {shown}"),
-        [SERIES],
+        "sp-7", "(7)", "The squared lag indicates dependence", "only indicative", found, [SERIES]
     )
 
     values = book.values("spanos/identities.csv")
-    for id, claim, printed, quantity in (
-        (
-            "sp-ad-p",
-            "The p-value of Anderson-Darling .471",
-            ".240",
-            "p-value of the printed Anderson-Darling",
-        ),
-        (
-            "sp-t-ratio",
-            "The ratio .583/.084",
-            "6.941",
-            "printed lag over its printed standard error",
-        ),
+    for id, quantity, printed in (
+        ("sp-ad-p", "p-value of the printed Anderson-Darling", ".240"),
+        ("sp-t-ratio", "printed lag over its printed standard error", "6.941"),
+        ("sp-t-p", "p-value of the printed ratio", ".00001"),
+        ("sp-runs-p", "p-value of the printed runs statistic", ".000"),
     ):
-        book.number(id, "Section 1.2", claim, printed, values[quantity])
+        book.number(id, "Section 1.2", f"The {quantity}", printed, values[quantity])
     implied = values["2(1 - printed slope)"]
     found = Finding(
         f"2(1 - .584) = {implied:.3f}", abs(implied - 0.834) < 0.02, "0.02, for the end terms"
@@ -133,28 +118,44 @@ def _t_test(book: Ledger) -> None:
         ),
     ):
         found = book.equal(values[printed], values[exact], f"{values[exact]:.6g}")
-        book.add(id, "(16)", claim, f"{values[printed]:.6g}", found)
-    printed = f"{values['size by (17)']:.2f}"
-    book.number("sp-17-null", "(17)", "The size that (17) gives", printed, values["size, exact"])
+        book.add(id, "(16)", claim, f"{values[printed]:.6g}{DERIVED}", found)
+    printed = f"{values['size by (17)']:.3f}"
+    book.number(
+        "sp-17-null",
+        "(17)",
+        "The size that (17) gives",
+        printed,
+        values["size, exact"],
+        "",
+        DERIVED,
+    )
     mended = values["power by (17), noncentrality over sqrt(c)"]
     note = f"; {mended:.3f} if the noncentrality is divided by sqrt(c)"
     printed = f"{values['power by (17)']:.3f}"
-    book.number("sp-17", "(17)", "The power that (17) gives", printed, values["power, exact"], note)
+    book.number(
+        "sp-17", "(17)", "The power that (17) gives", printed, values["power, exact"], note, DERIVED
+    )
     most, rho = (
         values["one-sided size at rho 0.9999"],
         values["rho at which the two-sided size is 0.7"],
     )
-    shown = f"{most:.3f} at rho = .9999, and never over .5; "
+    shown = f"Under (15) it is {most:.3f} at rho = .9999, and never over .5; "
     shown += f"the two-sided test reaches .7 at rho = {rho:.3f}"
-    claim = "The type I error of the one-sided test (14) may be close to .7"
-    book.add("sp-seven", "Section 1.3", claim, ".7", Finding(shown, most > 0.6, "0.1"), [MARKOV])
+    claim = "The type I error of the one-sided test (14) may be near .7, under unnamed departures"
+    book.add("sp-seven", "Section 1.3", claim, ".7", Finding(shown, None, "none"))
 
     rates = book.open("t_test/error_rates.csv")
     dependent = rates[(rates["discrepancy"] == 0) & (rates["rho"] != 0)]
     shown = f"the size runs from {dependent['exact'].min():.3g} to {dependent['exact'].max():.3g}"
     holds = ((dependent["exact"] - dependent["nominal"]) * dependent["rho"] > 0).all()
     claim = "The error probabilities are distorted, according to the sign of rho"
-    book.add("sp-distorted", where, claim, "distorted", Finding(shown, holds, "none"))
+    book.add(
+        "sp-distorted",
+        where,
+        claim,
+        "distorted",
+        Finding(shown, holds if len(dependent) else None, "none"),
+    )
 
 
 def _separation(book: Ledger) -> None:
@@ -207,55 +208,3 @@ def _separation(book: Ledger) -> None:
         holds = values[quantity] < tiny
         found = Finding("equal" if holds else f"off by {values[quantity]:.2g}", holds, f"{tiny:g}")
         book.add(id, where, claim, "equal", found)
-
-
-def _combined(book: Ledger) -> None:
-    table = book.open("simulations/combined.csv")
-    is_independent = (table["a2"] == 0) & (table["a3"] == 0)
-    has_common_factor = (table["a2"] + table["a1"] * table["a3"]).abs() < 1e-12
-    cases = {
-        "independent": is_independent,
-        "AR(1)": has_common_factor & ~is_independent,
-        "dynamic": ~has_common_factor,
-    }
-
-    def add(
-        id: str, case: str, estimator: str, quantity: str, claim: str, should_depart: bool
-    ) -> None:
-        rows = table[cases[case] & (table["estimator"] == estimator)]
-        target = 0.05 if quantity == "size" else 0
-        shown = joined(f"{row['truth']}: {simulated(row, quantity)}" for _, row in rows.iterrows())
-        found = (book.departs if should_depart else book.consistent)(rows, quantity, target, shown)
-        printed = f"{quantity} {'not ' * should_depart}{target:g}"
-        book.add(
-            id,
-            "Section 4",
-            claim,
-            printed,
-            found if len(rows) else found._replace(holds=None),
-            [TRUTHS],
-        )
-
-    misleads = "The combined estimator's error probabilities mislead"
-    add(
-        "sp-23-independent",
-        "independent",
-        "combined",
-        "size",
-        f"{misleads} when (20) is adequate",
-        True,
-    )
-    add("sp-23-ar1", "AR(1)", "combined", "size", f"{misleads} when (21) is adequate", True)
-    add(
-        "sp-23-dynamic",
-        "dynamic",
-        "combined",
-        "size",
-        f"{misleads} when only (25) is adequate",
-        True,
-    )
-    for estimator in "OLS", "GLS", "combined":
-        claim = f"Under (25) the {estimator} estimator is biased"
-        add(f"sp-25-{estimator.lower()}", "dynamic", estimator, "bias", claim, True)
-    claim = "Inference in the respecified model (25) is reliable"
-    add("sp-25-respecified", "dynamic", "fitting (25)", "size", claim, False)

@@ -7,13 +7,16 @@ import numpy as np
 from scipy import special
 
 from testimator.adequacy.residuals import Regression
-from testimator.adequacy.single import durbin_watson
+from testimator.adequacy.single import anderson_darling, durbin_watson
 from testimator.arrays import Array, squared_norm
 from testimator.simulation.processes import markov, recursion
 from testimator.simulation.tally import Observation, Share
 
 LEVEL = 0.05
 BIN_WIDTH = 0.05
+GROUP = 500
+"""Estimates in one test of their normality."""
+
 IN_CACHE = 250
 """Replicates at a time."""
 
@@ -79,6 +82,9 @@ def simulate(
             estimate, width = np.hstack([part[name] for part in parts])
             error = estimate - slopes[0]
             values = {"bias": error, "size": np.abs(error) > width, "squared_error": error**2}
+            if name == "combined":
+                groups = error[: replicates - replicates % GROUP].reshape(-1, GROUP)
+                values["rejection_of_normality"] = anderson_darling(groups)[1] <= LEVEL
             yield Observation("combined", about | {"estimator": name}, values)
             hits = Counter(np.round(error / BIN_WIDTH).astype(int).tolist())
             for centre in range(low, high + 1):

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from testimator.papers.spanos.t_test import RHO
 from testimator.plots.residuals import t_plot
 from testimator.plots.style import GREY, Figure, legend_below, panels, plain, series
 
@@ -16,16 +17,21 @@ def t_plots(table: pd.DataFrame) -> Figure:
     return figure
 
 
-def t_test(rates: pd.DataFrame, rho: float) -> Figure:
-    """The size over rho, and the power at the simulated value nearest to `rho`."""
+def t_test(rates: pd.DataFrame) -> Figure:
+    """The size over rho, and the power at the simulated value nearest to the note's."""
     figure, (size, power) = panels(1, 2, (8.5, 3.9))
-    rho = rates["rho"][(rates["rho"] - rho).abs().idxmin()]
+    rho = rates["rho"][(rates["rho"] - RHO).abs().idxmin()]
     views = (size, "rho", rates["discrepancy"] == 0), (power, "discrepancy", rates["rho"] == rho)
     lines = {"exact": "exact", "printed": "by (17) as printed", "nominal": "nominal"}
     for axes, across, chosen in views:
         part = rates[chosen]
         for place, (column, label) in enumerate(lines.items()):
-            axes.plot(part[across], part[column], label=label, **series(place) | {"marker": ""})
+            axes.plot(
+                part[across],
+                part[column],
+                label=label,
+                **series(place) | {"markersize": 8, "markevery": (place % 2, 2)},
+            )
         axes.errorbar(
             part[across],
             part["simulated"],

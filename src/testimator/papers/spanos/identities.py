@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from testimator.adequacy.single import anderson_darling_p
 from testimator.arrays import Array
@@ -29,6 +30,9 @@ def identities(x: Array, y: Array, rho: float) -> pd.DataFrame:
         ),
         "printed lag over its printed standard error": PRINTED["x2: lag in (6)"]
         / PRINTED["x2: standard error of the lag"],
+        "p-value of the printed ratio": 2
+        * special.stdtr(n - 5, -PRINTED["x2: t ratio of the lag"]),
+        "p-value of the printed runs statistic": 2 * special.ndtr(PRINTED["x2: runs"]),
         "2(1 - printed slope)": 2 * (1 - PRINTED["x2: AR(1) slope"]),
         "change of S when the data become 2x + 1": abs(moved.mean() - x.mean()),
         "change of R when the data become 2x + 1": np.abs(residuals(moved) - residuals(x)).max(),

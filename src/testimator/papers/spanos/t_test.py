@@ -12,6 +12,9 @@ from testimator.simulation.processes import markov
 from testimator.simulation.tally import Observation
 
 LEVEL = 0.05
+RHO = 0.6
+"""That of the note's numerical example."""
+
 _LOG_FREQUENCIES = np.arange(-36, 36, 0.04)
 
 
@@ -70,7 +73,7 @@ def error_rates(simulated: pd.DataFrame) -> pd.DataFrame:
     return pd.concat(parts)
 
 
-def numerical_example(n: int, rho: float, discrepancy: float) -> pd.DataFrame:
+def numerical_example(n: int = 100, rho: float = RHO, discrepancy: float = 0.3) -> pd.DataFrame:
     """The note's example, with the variants that explain its printed values."""
     from scipy.optimize import brentq
 
