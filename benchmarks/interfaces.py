@@ -87,5 +87,6 @@ def main(project):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        ignore = shutil.ignore_patterns(".*", "results")
-        main(shutil.copytree(ROOT, Path(scratch) / "project", ignore=ignore))
+        copy = shutil.copytree(ROOT, Path(scratch) / "project", ignore=shutil.ignore_patterns(".*"))
+        shutil.rmtree(copy / "results")
+        main(copy)

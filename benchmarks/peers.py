@@ -15,7 +15,7 @@ import numpy as np
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.stats import chi2_contingency
-from shared import megabytes, process, regression_data, seconds, show
+from shared import megabytes, process, regression_data, rounded, seconds, show
 from statsmodels.sandbox.stats.runs import runstest_1samp
 from statsmodels.stats import diagnostic
 from statsmodels.stats.meta_analysis import combine_effects
@@ -26,7 +26,7 @@ from testimator.simulation import tally
 
 
 def ratio(job, peer, ours, theirs, unit="s"):
-    show(job, peer, f"{ours:.3g} {unit}", f"{theirs:.4g} {unit}".replace("e+0", "e"), theirs / ours)
+    show(job, peer, f"{rounded(ours)} {unit}", f"{rounded(theirs)} {unit}", theirs / ours)
 
 
 def regression():
@@ -54,6 +54,17 @@ def command():
     jobs = ["-m", "testimator", "regression", *options], ["-c", "import statsmodels.api"]
     times = [seconds(partial(process, sys.executable, *job), 5) for job in jobs]
     ratio("the command on Hald's data", "`import statsmodels.api`", *times)
+
+
+def large_file():
+    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
+        regression_data(10**6, 50).round(5).to_csv(file.name, index=False)
+        fit = f"d = p.read_csv({file.name!r}); s.OLS(d.pop('y'), s.add_constant(d)).fit()"
+        options = ["--full", "y ~ .", "--reduced", "y ~ x0"]
+        ours = process(sys.executable, "-m", "testimator", "regression", file.name, *options)
+        theirs = process(sys.executable, "-c", f"import pandas as p, statsmodels.api as s; {fit}")
+    ratio("the command on a CSV of 1e6 by 50", "pandas and one OLS fit", ours[0], theirs[0])
+    ratio("its peak memory", "the same", ours[1], theirs[1], unit="MB")
 
 
 def tables():
@@ -169,6 +180,6 @@ def search():
 if __name__ == "__main__":
     show("job", "peer", "ours", "peer's", "peer's / ours")
     show(*["---"] * 5)
-    for benchmark in regression, command, tables, means, check, simulation, search:
+    for benchmark in regression, command, large_file, tables, means, check, simulation, search:
         if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             benchmark()

@@ -46,8 +46,9 @@ def regression_data(n, predictors, real=5, correlation=0.5, seed=0):
     return pd.DataFrame(x).add_prefix("x").assign(y=y)
 
 
+def rounded(number):
+    return f"{number:,.0f}" if number >= 100 else f"{number:.3g}"
+
+
 def show(*cells):
-    texts = [f"{cell:,.0f}" if isinstance(cell, float) and cell >= 100 else cell for cell in cells]
-    print(
-        "|", " | ".join(f"{t:.3g}" if isinstance(t, float) else t for t in texts), "|", flush=True
-    )
+    print("|", " | ".join(c if isinstance(c, str) else rounded(c) for c in cells), "|", flush=True)

@@ -49,6 +49,14 @@ def test_files_as_people_save_them(save, content):
     assert columns(save(content)) == columns(save(CLEAN, "clean.csv"))
 
 
+def test_a_large_file_is_read_in_pieces_to_the_same_columns(save, monkeypatch):
+    rows = [f"{i};{i},25;0,{'0' * (i % 20)}1234567890123;{i % 7 or ''}" for i in range(300)]
+    path = save("\n".join(["a;b;c;d", *rows, "300;NA;1;seven"]))
+    whole = read(path).frame
+    monkeypatch.setattr("testimator.reading.cells.PIECE_CELLS", 100)
+    pd.testing.assert_frame_equal(read(path).frame, whole, rtol=1e-13, atol=0)
+
+
 def test_an_empty_line_in_a_single_column_is_a_missing_value(save):
     assert list(np.isnan(read(save('y\n1\n2\n""\n4\n5\n6\n')).numbers("y"))) == [0, 0, 1, 0, 0, 0]
 

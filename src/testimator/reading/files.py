@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 
 from testimator.errors import InputError, listing
-from testimator.reading import layout, lines, numerals
+from testimator.reading import cells, layout, lines, numerals
 from testimator.reading.data import Data
 
 MOST_BYTES = 4 * 2**30
 SAMPLE_LINES = 400
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
+_GROUPED_BY_POINT = re.compile(rb"(?:^|;) *(-?\d{1,3}\.\d{3}) *(?:;|$)")
 
 
 def as_data(source: Any) -> Data:
@@ -37,14 +38,13 @@ def as_data(source: Any) -> Data:
     return Data(frame.set_axis([str(name) for name in frame.columns], axis=1))
 
 
-def read(path: Path, name: str | None = None) -> Data:
-    """`name` is what messages call the file."""
-    data = Data(pd.DataFrame(), name or str(path), is_file=True)
+def read(path: Path) -> Data:
+    data = Data(pd.DataFrame(), str(path), is_file=True)
     try:
         if path.stat().st_size > MOST_BYTES:
             raise data.error("the file is larger than the limit of 4 GB")
-        content = _workbook(path, data) if path.suffix.lower() in WORKBOOKS else _utf8(path, data)
-        _parse(content.splitlines(), data)
+        content = _workbook if path.suffix.lower() in WORKBOOKS else _utf8
+        _parse(content(path, data).splitlines(), data)
     except OSError as error:
         raise data.error(f"cannot be read: {error.strerror or error}") from error
     except (pd.errors.ParserError, csv.Error) as error:
@@ -70,9 +70,9 @@ def _workbook(path: Path, data: Data) -> bytes:
         sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
     except CalamineError as error:
         raise data.error(f"the workbook cannot be opened: {error}") from error
-    cells = [sheet.to_python(skip_empty_area=False) for sheet in sheets] or [[]]
+    grids = [sheet.to_python(skip_empty_area=False) for sheet in sheets] or [[]]
     # The first sheet that is largely numbers: not a cover or a codebook.
-    numbers = [sum(isinstance(cell, float) for row in rows for cell in row) for rows in cells]
+    numbers = [sum(isinstance(cell, float) for row in rows for cell in row) for rows in grids]
     chosen = next(index for index, count in enumerate(numbers) if 10 * count >= max(numbers))
     if len(sheets) > 1:
         data.source += f", sheet {sheets[chosen].name!r}"
@@ -85,7 +85,7 @@ def _workbook(path: Path, data: Data) -> bytes:
         return " ".join(str(cell).split())
 
     content = io.StringIO()
-    csv.writer(content, delimiter="\t").writerows(map(text, row) for row in cells[chosen])
+    csv.writer(content, delimiter="\t").writerows(map(text, row) for row in grids[chosen])
     return content.getvalue().encode()
 
 
@@ -94,22 +94,10 @@ def _parse(text: list[bytes], data: Data) -> None:
     table = lines.rows(text, found, data)
     if not table:
         raise data.error("the file has no rows of data")
-    body = b"\n".join(table.values())
-    is_doubtful = found.separator == ";" and found.decimal is None
-    if is_doubtful and (grouped := re.search(rb"(?m)(?:^|;) *(-?\d{1,3}\.\d{3}) *(?:;|$)", body)):
-        raise data.error(numerals.ambiguity(grouped[1].decode()))
-    frame = pd.read_csv(
-        io.BytesIO(body),
-        sep=r"\s+" if found.separator == layout.SPACES else found.separator,
-        names=range(found.width),
-        decimal=found.decimal or ".",
-        skipinitialspace=True,
-        skip_blank_lines=False,
-        keep_default_na=False,
-        na_values=[""],
-        float_precision="round_trip",
-        low_memory=False,
-    ).set_axis(list(table))
+    if found.separator == ";" and found.decimal is None:
+        for grouped in filter(None, map(_GROUPED_BY_POINT.search, table.values())):
+            raise data.error(numerals.ambiguity(grouped[1].decode()))
+    frame = cells.parse(list(table.values()), found).set_axis(list(table))
     names = (found.names or [f"V{number + 1}" for number in frame])[: found.width]
     kept = [index for index, name in enumerate(names) if name or frame[index].notna().any()]
     headings = [names[index] or f"Unnamed: {place}" for place, index in enumerate(kept)]

@@ -38,7 +38,8 @@ def _records(lines: list[bytes], layout: Layout, data: Data) -> Iterator[tuple[i
     """The lines that hold anything; one with an open quotation takes in those that follow."""
     numbered, blank = enumerate(lines, 1), layout.separator.encode() + b' \t"'
     for number, line in numbered:
-        if line.count(b'"') % 2 and number > layout.first_row and not line.startswith(b"#"):
+        is_open = b'"' in line and line.count(b'"') % 2
+        if is_open and number > layout.first_row and not line.startswith(b"#"):
             while split(f"{line.decode()}{layout.separator}end", layout.separator)[-1] != "end":
                 if (following := next(numbered, None)) is None:
                     raise InputError(f"{data.source}, row {number}: a quotation is never closed")
