@@ -180,6 +180,7 @@ def search():
 if __name__ == "__main__":
     show("job", "peer", "ours", "peer's", "peer's / ours")
     show(*["---"] * 5)
-    for benchmark in regression, command, large_file, tables, means, check, simulation, search:
+    # A child inherits its parent's peak memory, so the test of that comes first.
+    for benchmark in large_file, regression, command, tables, means, check, simulation, search:
         if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             benchmark()

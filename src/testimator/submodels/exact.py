@@ -13,8 +13,9 @@ from testimator.submodels.space import Problem
 MOST_CONDITION = 1e5
 """The tree squares the design's condition number; past this, each model needs its own QR."""
 
-CACHE_NUMBERS = 2**17
-MOST_NODES = 2**14
+MOST_NODES = 2**13
+BATCH_NUMBERS = {"fit": 2**17, "difference": 2**19}
+"""The size of a batch's matrices. Smaller ones reach good models, and tight bounds, sooner."""
 
 
 class Leaders:
@@ -79,7 +80,8 @@ class Tree:
 
     def _batches(self, kept: Nodes, smaller: Nodes) -> list[Nodes]:
         """The children that are still worth a visit, the most promising last."""
-        room = min(MOST_NODES, max(32, CACHE_NUMBERS // len(kept.inverse) ** 2))
+        numbers = BATCH_NUMBERS[self.problem.loss_name]
+        room = min(MOST_NODES, max(32, numbers // len(kept.inverse) ** 2))
         if self.problem.loss_name != "fit":
             return [kept.join(smaller)] if kept.batch + smaller.batch <= room else [smaller, kept]
         nodes = kept.join(smaller)
@@ -92,15 +94,14 @@ class Tree:
     def _bound(self, nodes: Nodes) -> Array:
         """Under `fit`, no model below a node loses less than this.
 
-        Dropping m columns adds at least the m-th smallest of the amounts that each adds alone. By
-        Gershgorin's theorem it also adds at least the sum of those amounts, each divided by its
-        row sum of the coefficients' absolute correlations.
+        By Gershgorin's theorem, W is at most the diagonal matrix of (|W| v) / v for any positive v.
+        So each dropped column adds at least a fixed amount to the RSS, whichever others go with it.
+        Taking v as each column's own step halves the work on correlated designs.
         """
-        n = self.problem.response.n
-        scale = np.diagonal(nodes.inverse).T ** -0.5
-        alone = np.square(nodes.coefficients * scale)
-        spread = np.einsum("ijb,jb->ib", np.abs(nodes.inverse), scale) * scale
-        added = np.maximum(np.sort(alone, axis=0), np.sort(alone / spread, axis=0).cumsum(axis=0))
+        n, sizes = self.problem.response.n, np.abs(nodes.coefficients)
+        steps = sizes / np.diagonal(nodes.inverse).T
+        spread = np.einsum("ijb,jb->ib", np.abs(nodes.inverse), steps)
+        added = np.sort(sizes * steps * (sizes / (spread + 1e-300)), axis=0).cumsum(axis=0)
         size = nodes.size - np.arange(1.0, len(added) + 1)[:, None]
         summary = nodes.rss + added, size, size / n, nodes.distance + added / n, nodes.total
         return self.problem.comparison(*summary, None).loss_reduced.min(axis=0)
