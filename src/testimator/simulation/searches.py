@@ -15,8 +15,7 @@ from testimator.rule import Comparison
 from testimator.simulation.designs import correlated
 from testimator.simulation.tally import Observation
 from testimator.submodels import backward, exact
-from testimator.submodels.optimism import Method
-from testimator.submodels.space import Problem, Space
+from testimator.submodels.space import Method, Problem, Space
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,12 @@
 """How far the loss reported after a search falls short of the real one."""
 
-from collections.abc import Callable
-from typing import TypeAlias
-
 import numpy as np
 
 from testimator.arrays import Array, squared_norm
 from testimator.least_squares import Fit, simulate_responses
-from testimator.submodels.space import Problem
+from testimator.submodels.space import Method, Problem
 
 REPLICATES = 200
-
-Method: TypeAlias = Callable[[Problem], tuple[Array, Array]]
-"""The `winners` of a kind of search."""
 
 
 def replay(

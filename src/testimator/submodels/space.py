@@ -1,8 +1,9 @@
 """The submodels to search, and what a search needs to know of the full model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import TypeAlias
 
 import numpy as np
 
@@ -123,3 +124,7 @@ class Problem:
 
     def with_response(self, response: Response) -> "Problem":
         return replace(self, response=response)
+
+
+Method: TypeAlias = Callable[[Problem], tuple[Array, Array]]
+"""A kind of search: for each response, the terms that it drops and the loss that it reports."""
