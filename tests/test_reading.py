@@ -84,6 +84,7 @@ def test_headers_of_r_and_of_one_column(save):
         ('x,y\n1,"1,234"\n2,"5,678"\n', "may mark decimals or thousands"),
         ('x,y\n1,2\n"3,4\n5,6\n', "never closed"),
         ("x;y\n1;1.709\n2;490\n", "'1.709' may mark decimals or thousands"),
+        ('x\ty\n1\t2\n3\t"\n5\t6\n', "row 3: a quotation is never closed"),
         ("1,2\n3,4\n", "no header row"),
     ],
 )

@@ -57,7 +57,9 @@ def _labels_rows(data: Data, first: str) -> bool:
     values = pd.to_numeric(column, errors="coerce").to_numpy(float)
     if np.isnan(values[:-1]).any():  # Labels such as <15 and 15-25, or a count with a typing error.
         return np.isnan(values).sum() > 1
-    known = values[~np.isnan(values)]  # The last may be 3+ or Total.
+    known = values[np.isfinite(values)]  # The last may be 3+ or Total.
+    if len(known) < 2:
+        return False
     steps = np.diff(known)
     are_codes = np.ptp(known) == len(known) - 1 and (known.min() <= 1 or known.min() > 1800)
     heads_numbers = not numerals.is_number(first) and all(map(numerals.is_number, rest[:2]))
@@ -75,8 +77,13 @@ def _labels_rows(data: Data, first: str) -> bool:
 
 def trim(table: pd.DataFrame, data: Data) -> pd.DataFrame:
     """The table without its totals and its empty rows and columns."""
-    corner = table.index[-1] == table.columns[-1] and not table.index[-1].isdigit()
-    if corner and len(table) > 2 and _ends_in_sums(table) and _ends_in_sums(table.T):
+    ends_alike = min(table.shape) > 2 and table.index[-1] == table.columns[-1]
+    if (
+        ends_alike
+        and not table.index[-1].isdigit()
+        and _ends_in_sums(table)
+        and _ends_in_sums(table.T)
+    ):
         data.notice("Dropped the last row and column, which hold totals.")
         table = table.iloc[:-1, :-1]
     for side in ("row", "column"):

@@ -40,7 +40,7 @@ def _records(lines: list[bytes], layout: Layout, data: Data) -> Iterator[tuple[i
     for number, line in numbered:
         is_open = b'"' in line and line.count(b'"') % 2
         if is_open and number > layout.first_row and not line.startswith(b"#"):
-            while split(f"{line.decode()}{layout.separator}end", layout.separator)[-1] != "end":
+            while split(f"{line.decode()}x{layout.separator}end", layout.separator)[-1] != "end":
                 if (following := next(numbered, None)) is None:
                     raise InputError(f"{data.source}, row {number}: a quotation is never closed")
                 line += b" " + following[1]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from testimator.arrays import Array, Numbers
-from testimator.reading.data import Data
+from testimator.reading.data import LARGEST, Data
 
 _SUFFIX = r"\W*(\(.*\))?"
 TOTAL = re.compile(
@@ -60,18 +60,18 @@ def _is_alone(data: Data, index: int, label: str) -> bool:
 
 
 def _summarises(row: Array, cases: Array) -> bool:
-    columns = [column[~np.isnan(column)] for column in cases.T]
+    columns = [column[np.abs(column) < LARGEST] for column in cases.T]
     agreeing = [
         len(column) > 1 and any(is_rounding_of(shown, each(column)) for each in _STATISTICS)
         for shown, column in zip(row.tolist(), columns, strict=True)
-        if not np.isnan(shown)
+        if np.isfinite(shown)
     ]
     return 2 * sum(agreeing) >= len(agreeing)
 
 
 def _ends_in_bare_sums(data: Data) -> bool:
     last, numbers = data.frame.iloc[-1], data.frame.select_dtypes("number")
-    filled = [column for _, column in numbers.items() if not np.isnan(column.iloc[-1])]
+    filled = [column for _, column in numbers.items() if np.isfinite(column.iloc[-1])]
     if len(data.frame) < 6 or len(filled) < 2 or last.count() > len(filled):
         return False
     stands_out = any(abs(c.iloc[-1]) > c.iloc[:-1].abs().max() for c in filled)
