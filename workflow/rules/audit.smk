@@ -27,6 +27,8 @@ rule claims:
         "results/claims.md",
     log:
         "results/logs/claims.log",
+    resources:
+        **RESOURCES,
     shell:
         RUN
 
@@ -45,6 +47,8 @@ if all(Path(file).is_file() for file in WALKTHROUGH_DATA):
         log:
             "results/logs/notebook.log",
         priority: 9
+        resources:
+            **RESOURCES,
         shell:
             RUN
 
@@ -65,6 +69,8 @@ rule report:
         "results/report.html",
     log:
         "results/logs/report.log",
+    resources:
+        **RESOURCES,
     shell:
         # Its recipe lists the inputs, which would overflow a command line.
         "{PYTHON} {input[0]} {input[1]} --outputs {output} > {log} 2>&1"

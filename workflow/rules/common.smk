@@ -18,6 +18,7 @@ report: "../report/workflow.rst"
 # Scripts run through the shell, as they would by hand: that is quick, and safe in any path.
 PYTHON = f"PYTHONPATH=src {shlex.quote(sys.executable)}"
 RUN = "{PYTHON} {input:q} --outputs {output:q} > {log:q} 2>&1"
+RESOURCES = {"mem_mb": 1000, "runtime": 10}  # A shard's size is fixed, so these hold for it too.
 
 SIMULATED_DRAWS = expand("results/simulated/poisson_{model}.csv", model=["full", "reduced"])
 EXAMPLES, REFUSED = catalogue.survey(generated=SIMULATED_DRAWS)

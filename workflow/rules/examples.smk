@@ -1,6 +1,11 @@
 # The same two steps for every folder under examples/. Examples whose files have the same names
 # share a rule.
 
+
+def memory_for_example(wildcards):
+    return 1000 + 8 * sum(file.stat().st_size for file in EXAMPLES[wildcards.name].sources) // 10**6
+
+
 for copies, group in catalogue.grouped(EXAMPLES.values(), lambda entry: entry.tables).items():
     load = "_".join(["load", *(Path(file).stem.replace("-", "") for file in copies)])
 
@@ -16,6 +21,9 @@ for copies, group in catalogue.grouped(EXAMPLES.values(), lambda entry: entry.ta
             "results/logs/load/{name}.log",
         wildcard_constraints:
             name=any_of(entry.name for entry in group),
+        resources:
+            mem_mb=memory_for_example,
+            runtime=60,
         shell:
             RUN
 
@@ -45,6 +53,9 @@ for table, group in catalogue.grouped(EXAMPLES.values(), lambda entry: entry.mai
             "results/logs/analyse/{name}.log",
         wildcard_constraints:
             name=any_of(entry.name for entry in group),
+        resources:
+            mem_mb=memory_for_example,
+            runtime=60,
         shell:
             RUN
 
@@ -58,6 +69,8 @@ if REFUSED:
             "results/logs/never-written",
         log:
             "results/logs/refuse_folders.log",
+        resources:
+            **RESOURCES,
         shell:
             RUN
 
@@ -69,5 +82,7 @@ rule poisson_draws:
         SIMULATED_DRAWS,
     log:
         "results/logs/poisson_draws.log",
+    resources:
+        **RESOURCES,
     shell:
         RUN

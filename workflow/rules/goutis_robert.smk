@@ -5,6 +5,8 @@ rule derivation:
         multiext("results/example1/", "derivation.md", "derivation.json", "formulas.csv"),
     log:
         "results/logs/derivation.log",
+    resources:
+        **RESOURCES,
     shell:
         RUN
 
@@ -16,6 +18,8 @@ rule example1:
         tables("example1", "thresholds", "confirmation", "worked_case"),
     log:
         "results/logs/example1.log",
+    resources:
+        **RESOURCES,
     shell:
         RUN
 
@@ -29,6 +33,8 @@ rule example2:
         tables("example2", "control_points", "chains", "collinearity"),
     log:
         "results/logs/example2.log",
+    resources:
+        **RESOURCES,
     shell:
         RUN
 
@@ -41,6 +47,8 @@ rule example3:
         tables("example3", "tables", "expected_log", "identity", "bayes_estimates"),
     log:
         "results/logs/example3.log",
+    resources:
+        **RESOURCES,
     shell:
         RUN
 
@@ -59,5 +67,7 @@ rule goutis_robert_figures:
     log:
         "results/logs/goutis_robert_figures.log",
     priority: 9
+    resources:
+        **RESOURCES,
     shell:
         RUN

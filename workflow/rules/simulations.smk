@@ -45,8 +45,7 @@ rule simulate:
         "results/logs/simulate/{study}/{shard}.log",
     priority: 10
     resources:
-        mem_mb=1000,
-        runtime=30,
+        **RESOURCES,
     shell:
         RUN
 
@@ -62,6 +61,8 @@ rule pool:
     log:
         "results/logs/pool.log",
     priority: 10
+    resources:
+        **RESOURCES,
     shell:
         RUN
 
@@ -76,5 +77,7 @@ rule behaviour_figures:
     log:
         "results/logs/behaviour_figures.log",
     priority: 8
+    resources:
+        **RESOURCES,
     shell:
         RUN

@@ -5,6 +5,8 @@ rule series:
         tables("spanos", "series", "statistics", "checks", "identities"),
     log:
         "results/logs/series.log",
+    resources:
+        **RESOURCES,
     shell:
         RUN
 
@@ -18,6 +20,8 @@ rule t_test:
     log:
         "results/logs/t_test.log",
     priority: 7
+    resources:
+        **RESOURCES,
     shell:
         RUN
 
@@ -33,5 +37,7 @@ rule spanos_figures:
     log:
         "results/logs/spanos_figures.log",
     priority: 7
+    resources:
+        **RESOURCES,
     shell:
         RUN
