@@ -13,8 +13,7 @@ from testimator.reading.data import ROW_LABELS, Data
 from testimator.reading.files import as_data
 from testimator.reading.numerals import is_number
 from testimator.reading.totals import without_summaries
-from testimator.results.base import figures
-from testimator.results.decision import Decision, Estimates
+from testimator.results.decision import Decision, Estimates, classical_test
 
 
 def means(
@@ -57,7 +56,7 @@ def means(
     posterior = family.posterior(values, errors, centre, variance)
     common = [np.full(len(values), x) for x in (posterior.common, posterior.common_variance**0.5)]
     q, df = float(family.cochran_q(values, errors)), len(values) - 1
-    test = {"name": "Q", "statistic": q, "df": df, "p_value": float(special.chdtrc(df, q))}
+    test, remark = classical_test("Cochran's test", "Q", q, df, special.chdtrc(df, q))
     return Decision(
         posterior.compare(),
         Estimates((common[0], common[1]), (posterior.separate, posterior.separate_variance**0.5)),
@@ -66,7 +65,7 @@ def means(
         loss="squared",
         prior={"prior_variance": variance},
         facts={"n": len(values), "test": test},
-        remarks=[f"Cochran's test: Q({df}) = {figures(q)}, p = {test['p_value']:.3g}."],
+        remarks=[remark],
         notices=data.notices,
         level=partial(_level, posterior.common, errors, centre, variance),
     )

@@ -16,7 +16,7 @@ from testimator.formulas.design import Design
 from testimator.options import Option
 from testimator.results.adequacy import Adequacy
 from testimator.results.base import Block, figures
-from testimator.results.decision import Decision, Estimates, outcome, rows
+from testimator.results.decision import Decision, Estimates, classical_test, outcome, rows
 from testimator.results.decisions import GridDecision
 from testimator.rule import Chain
 
@@ -56,15 +56,15 @@ def regression(
     if at is not None and loss != "control":
         design.data.notice(f"The point `at` serves the control loss; the loss here is {loss}.")
     chain, posteriors = contest.chain(loss), candidates.posteriors(design.response, prior)
-    facts, remarks = _evidence(design, formulas, contest, chain, posteriors)
-    names, estimates = _estimates(design, posteriors, chain)
     is_grid = np.ndim(prior.n0) > 0
-    rival = formulas[1 + (0 if is_grid else int(chain.reduced_step))]
+    rival = 1 if is_grid else 1 + int(chain.reduced_step)
+    facts, remarks = _evidence(design, formulas, contest, chain, posteriors, rival)
+    names, estimates = _estimates(design, posteriors, chain)
     return (GridDecision if is_grid else Decision)(
         chain.overall,
         estimates,
         names,
-        models={"reduced": rival, "full": full},
+        models={"reduced": formulas[rival], "full": full},
         loss=loss,
         prior={"n0": np.nan if n0 is None else prior.n0},
         facts=facts,
@@ -106,11 +106,15 @@ def _estimates(
 
 
 def _evidence(
-    design: Design, formulas: list[str], contest: Contest, chain: Chain, posteriors: list[Posterior]
+    design: Design,
+    formulas: list[str],
+    contest: Contest,
+    chain: Chain,
+    posteriors: list[Posterior],
+    rival: int,
 ) -> tuple[dict[str, Any], list[Block]]:
     """What stands beside the decision: the steps, the classical test and the adequacy check."""
     full, is_grid = posteriors[0], np.ndim(contest.prior.n0) > 0
-    rival = 1 if is_grid else 1 + int(chain.reduced_step)
     facts: dict[str, Any] = {"n": design.n}
     remarks: list[Block] = []
     if len(formulas) > 2:
@@ -128,13 +132,8 @@ def _evidence(
     elif not full.fit.is_exact:
         statistic, p_value = family.f_test(posteriors[rival].fit, full.fit)
         df = [full.model.size - posteriors[rival].model.size, full.fit.residual_df]
-        facts["test"] = {
-            "name": "F",
-            "statistic": float(statistic),
-            "df": df,
-            "p_value": float(p_value),
-        }
-        remarks.append(f"F test: F{tuple(df)} = {figures(statistic)}, p = {p_value:.3g}.")
+        facts["test"], remark = classical_test("F test", "F", statistic, df, p_value)
+        remarks.append(remark)
     if full.fit.is_exact:
         design.data.notice("The full model fits exactly: its residuals are taken as zero.")
     if contest.prior.n0 is not None:

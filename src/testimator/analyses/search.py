@@ -19,7 +19,7 @@ from testimator.results.ranking import Ranking
 from testimator.rule import Chain, Comparison
 from testimator.submodels import backward, exact, optimism
 from testimator.submodels.nodes import MOST_TERMS
-from testimator.submodels.space import LOSSES, Problem, Space
+from testimator.submodels.space import LOSSES, Method, Problem, Space
 
 METHODS = ("exact", "backward")
 MOST_ENUMERATED = 2**32
@@ -73,6 +73,7 @@ def search(
         eliminating = _progress(iterable=backward.eliminate(problem), total=len(terms))
         steps = backward.until_refused(iter(eliminating))
     path = _path(problem, steps, [term.name for term in terms])
+    winners: Method
     if method == "exact":
         order = exact.decision_order(problem, [int(step.term[0]) for step in steps])
         ranked, work = _best(problem, order, top)
@@ -81,7 +82,7 @@ def search(
         depth = int(Chain([step.test for step in steps]).depth[0])
         ranked = [row for row, _ in path[depth::-1]][:top]
         covered = sum(len(terms) - index for index in range(len(steps)))
-        work, winners = model.size**3 // 4, partial(backward.winners)
+        work, winners = model.size**3 // 4, backward.winners
 
     best = problem.refit(ranked[0]["dropped"])[0]
     estimates = {"estimate": best.coefficients[0], "sd": best.sd[0]}

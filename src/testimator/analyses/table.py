@@ -16,8 +16,7 @@ from testimator.reading import counts as reading
 from testimator.reading.cross_tables import cross_table, trim
 from testimator.reading.data import Data
 from testimator.reading.files import as_data
-from testimator.results.base import figures
-from testimator.results.decision import Decision
+from testimator.results.decision import Decision, classical_test
 from testimator.results.decisions import GridDecision, StackDecision
 
 MODELS = {"reduced": "independent", "full": "dependent"}
@@ -75,8 +74,8 @@ def table(
     if prior is not None:
         weight, cell_prior = np.nan, _prior_table(as_data(prior), given, crossed)
     posterior = TablePosterior(counts, cell_prior)
-    statistic, p_value = map(float, counts.likelihood_ratio_test())
-    test = {"name": "G2", "statistic": statistic, "df": int(counts.df), "p_value": p_value}
+    statistic, p_value = counts.likelihood_ratio_test()
+    test, remark = classical_test("Likelihood-ratio test", "G2", statistic, int(counts.df), p_value)
     return (GridDecision if np.ndim(weight) else Decision)(
         posterior.compare(),
         posterior,
@@ -88,9 +87,7 @@ def table(
         loss="entropy",
         prior={"alpha": weight},
         facts={"n": int(counts.n), "test": test},
-        remarks=[
-            f"Likelihood-ratio test: G2({counts.df}) = {figures(statistic)}, p = {p_value:.3g}."
-        ],
+        remarks=[remark],
         notices=data.notices,
         level=partial(_level, counts, cell_prior),
     )
@@ -110,9 +107,8 @@ def _prior_table(prior: Data, given: pd.DataFrame, crossed: pd.DataFrame) -> Arr
     weights = cross_table(prior, _weights)
     is_labelled = set(crossed.index) <= set(weights.index) and set(crossed) <= set(weights)
     if not is_labelled:
-        is_bare = not prior.has_header or prior.names == list(map(str, range(len(prior.names))))
-        like = next((t for t in (given, crossed) if is_bare and t.shape == weights.shape), None)
-        if like is None:
+        like = next((each for each in (given, crossed) if each.shape == weights.shape), None)
+        if like is None or prior.has_names:
             raise prior.error("the prior table needs the rows and columns of the counts")
         weights = pd.DataFrame(weights.to_numpy(), like.index, like.columns)
     values = weights.loc[crossed.index, crossed.columns].to_numpy()

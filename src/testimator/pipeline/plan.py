@@ -41,7 +41,7 @@ class Job:
 
 def any_of(names: Iterable[str]) -> str:
     """A wildcard constraint."""
-    return "|".join(map(re.escape, names)) or "(?!)"
+    return "|".join(map(re.escape, names))
 
 
 class Plan:

@@ -47,8 +47,7 @@ def _labels_rows(data: Data, first: str) -> bool:
     if ROW_LABELS.fullmatch(first) or not data.is_numeric(first):
         return True
     column, (_, *rest) = data.column(first), data.names
-    has_names = data.has_header and data.names != list(map(str, range(len(data.names))))
-    if not has_names or not (data.is_file or isinstance(data.frame.index, pd.RangeIndex)):
+    if not data.has_names or not (data.is_file or isinstance(data.frame.index, pd.RangeIndex)):
         return False
     if len(column) > 10 and data.frame.duplicated().mean() > 0.3:
         raise data.error(f"this seems to list cases; {_LONG}")

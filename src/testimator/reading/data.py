@@ -51,6 +51,11 @@ class Data:
     def names(self) -> list[str]:
         return list(self.frame.columns)
 
+    @property
+    def has_names(self) -> bool:
+        """False when the columns are only numbered, as in an array or a file with no header."""
+        return self.has_header and self.names != list(map(str, range(len(self.names))))
+
     @cached_property
     def _by_loose_name(self) -> dict[str, list[str]]:
         groups: dict[str, list[str]] = {}
@@ -115,9 +120,8 @@ class Data:
         cells = [str(cell).strip() for cell in column.dropna().head(1000)]
         present = [cell for cell in cells if not numerals.is_missing(cell)]
         numbers = list(filter(numerals.resembles_number, present))
-        is_varied = len(set(numbers)) >= max(
-            5, len(set(present)) / 2
-        )  # Among many a "not detected".
+        # Many different numbers make a column numeric even if most cells say "not detected".
+        is_varied = len(set(numbers)) >= max(5, len(set(present)) / 2)
         return is_varied or 2 * len(numbers) >= max(len(present), 1)
 
     def labels(self, name: str) -> pd.Categorical:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from testimator.arrays import Array, Numbers
+from testimator.errors import spelt_out
 from testimator.results.base import Block, Result, figures, percent
 from testimator.rule import Comparison
 
@@ -41,6 +42,14 @@ def outcome(comparison: Comparison) -> dict[str, Any]:
     columns = {"selected": np.where(comparison.keeps_reduced, "reduced", "full")}
     columns |= {name: comparison.plain(loss) for name, loss in losses.items()}
     return columns | {f"log_{name}": loss for name, loss in losses.items() if comparison.logarithmic}
+
+
+def classical_test(
+    title: str, name: str, statistic: Numbers, df: int | list[int], p_value: Numbers
+) -> tuple[dict[str, Any], str]:
+    """The fact `test`, and the remark that shows it."""
+    test = {"name": name, "statistic": float(statistic), "df": df, "p_value": float(p_value)}
+    return test, f"{title}: {name}({spelt_out(df)}) = {figures(statistic)}, p = {p_value:.3g}."
 
 
 def rows(columns: dict[str, Any]) -> pd.DataFrame:
