@@ -8,7 +8,7 @@ from support import ROOT
 
 LAYERS = [
     {"arrays", "errors", "saving"},
-    {"rule", "losses", "least_squares", "options", "schemas"},
+    {"rule", "replay", "losses", "least_squares", "options", "schemas"},
     {"families", "submodels", "adequacy", "simulation"},
     {"reading", "plots"},
     {"formulas"},

@@ -10,7 +10,7 @@ from pytest import approx
 from support import ROOT
 
 from testimator import InputError, regression, search
-from testimator.families.regression import FLAT, Prior
+from testimator.families.normal import FLAT, Prior
 from testimator.least_squares import Model, simulate_responses
 from testimator.simulation.designs import correlated
 from testimator.submodels import backward, exact, optimism

@@ -21,7 +21,7 @@ class _Version(argparse.Action):
 
 
 def _parser(kinds: Sequence[str]) -> argparse.ArgumentParser:
-    from testimator.options import declared
+    from testimator.options import FLAG, declared
 
     parser = argparse.ArgumentParser(
         "testimator", description="Choose a model by its posterior loss, and check its assumptions."
@@ -38,9 +38,13 @@ def _parser(kinds: Sequence[str]) -> argparse.ArgumentParser:
             if name == "data":
                 command.add_argument(name, metavar="DATA", help=option.help)
                 continue
+            switch = f"--{name.replace('_', '-')}"
+            if option.form is FLAG:
+                command.add_argument(switch, action="store_true", help=option.help)
+                continue
             many = option.form.repeats and option.form.is_file  # So that chain-*.csv works.
             command.add_argument(
-                f"--{name.replace('_', '-')}",
+                switch,
                 metavar=option.form.placeholder,
                 help=option.help + ("" if default in (None, ...) else f" (default: {default})"),
                 required=default is ...,

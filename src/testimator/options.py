@@ -45,6 +45,16 @@ NAMES = Form(_TEXTS, "A,B", repeats=True)
 NUMBER = Form(_SCALAR, "X")
 GRID = Form(_GRID, "X")
 PAIRS = Form({"type": ["object", "string", "array"]}, "A=1,B=2", repeats=True)
+FLAG = Form({"type": ["boolean", "string"]}, "")
+
+
+def text(placeholder: str) -> Form:
+    return Form(_SCALAR, placeholder)
+
+
+def texts(placeholder: str) -> Form:
+    """One value, or several."""
+    return Form({"type": ["number", "string", "array"], "items": _SCALAR}, placeholder, True)
 
 
 def one_of(*choices: str) -> Form:
@@ -60,10 +70,23 @@ class Option:
 def declared(analysis: Callable[..., Any]) -> dict[str, tuple[Option, Any]]:
     """Each option of an analysis with its default, which is `...` if it is required."""
     hints = typing.get_type_hints(analysis, include_extras=True)
-    return {
-        name: (hints[name].__metadata__[0], ... if each.default is each.empty else each.default)
-        for name, each in inspect.signature(analysis).parameters.items()
-    }
+    found: dict[str, tuple[Option, Any]] = {}
+    for name, each in inspect.signature(analysis).parameters.items():
+        if each.kind is each.VAR_KEYWORD:  # A group that analyses share: **reading: Unpack[...].
+            (group,) = typing.get_args(hints[name])
+            members = typing.get_type_hints(group, include_extras=True)
+            found |= {key: (hint.__metadata__[0], None) for key, hint in members.items()}
+        else:
+            default = ... if each.default is each.empty else each.default
+            found[name] = hints[name].__metadata__[0], default
+    return found
+
+
+def flag(name: str, value: Any) -> bool:
+    spelling = str(value).lower()
+    if spelling not in ("true", "yes", "false", "no", "none"):
+        raise InputError(f"{name} must be true or false, not {value!r}")
+    return spelling in ("true", "yes")
 
 
 def choice(name: str, value: Any, choices: Sequence[str]) -> str:

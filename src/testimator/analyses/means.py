@@ -12,7 +12,6 @@ from testimator.options import Option
 from testimator.reading.data import ROW_LABELS, Data
 from testimator.reading.files import as_data
 from testimator.reading.numerals import is_number
-from testimator.reading.totals import without_summaries
 from testimator.results.decision import Decision, Estimates, classical_test
 
 
@@ -41,7 +40,7 @@ def means(
     variance = (
         np.inf if prior_variance is None else options.positive("prior_variance", prior_variance)
     )
-    data = without_summaries(as_data(data))
+    data = as_data(data)
     given = {"se": se, "prior_mean": 0.0 if prior_mean is None else prior_mean}
     used = [data.numbers(str(value)), *(_column_or_number(data, *each) for each in given.items())]
     kept = data.complete_rows(

@@ -8,9 +8,9 @@ import pandas as pd
 from testimator import options
 from testimator.arrays import Array
 from testimator.errors import InputError
-from testimator.families import regression as family
+from testimator.families import normal as family
 from testimator.families.contest import Contest
-from testimator.families.regression import LOSSES, Posterior
+from testimator.families.normal import LOSSES, Posterior
 from testimator.formulas.candidates import contest_of
 from testimator.formulas.design import Design
 from testimator.options import Option

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from testimator import options
 from testimator.arrays import Array
 from testimator.errors import InputError
-from testimator.families.regression import Prior, information_criterion
+from testimator.families.normal import Prior, information_criterion
 from testimator.formulas.design import Design
 from testimator.formulas.hierarchy import droppable
 from testimator.least_squares import Response

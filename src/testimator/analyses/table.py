@@ -15,7 +15,7 @@ from testimator.options import Option
 from testimator.reading import counts as reading
 from testimator.reading.cross_tables import cross_table, trim
 from testimator.reading.data import Data
-from testimator.reading.files import as_data
+from testimator.reading.files import as_table
 from testimator.results.decision import Decision, classical_test
 from testimator.results.decisions import GridDecision, StackDecision
 
@@ -51,10 +51,10 @@ def table(
     if getattr(data, "ndim", 0) == 3 or (
         isinstance(data, list) and np.asarray(data[:1], object).ndim == 3
     ):
-        cells = weight if prior is None else cross_table(as_data(prior), _weights).to_numpy()
+        cells = weight if prior is None else cross_table(as_table(prior), _weights).to_numpy()
         return _stack(data, cells, is_default)
 
-    data = as_data(data)
+    data = as_table(data)
     if rows is None and columns is None and count is None:
         given = cross_table(data)
     elif rows is None or columns is None:
@@ -72,7 +72,7 @@ def table(
         raise InputError(f"the grid times the cells is past the limit of {MOST_GRID_CELLS:.0e}")
     cell_prior = np.expand_dims(weight, (-2, -1))
     if prior is not None:
-        weight, cell_prior = np.nan, _prior_table(as_data(prior), given, crossed)
+        weight, cell_prior = np.nan, _prior_table(as_table(prior), given, crossed)
     posterior = TablePosterior(counts, cell_prior)
     statistic, p_value = counts.likelihood_ratio_test()
     test, remark = classical_test("Likelihood-ratio test", "G2", statistic, int(counts.df), p_value)

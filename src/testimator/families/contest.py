@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from testimator.arrays import Array, Numbers
-from testimator.families import regression as family
-from testimator.families.regression import Candidates, Prior
+from testimator.families import normal as family
+from testimator.families.normal import Candidates, Prior
 from testimator.least_squares import Fit, Response, simulate_responses
 from testimator.rule import Chain
 

@@ -7,7 +7,7 @@ from typing import Any
 from testimator import options
 from testimator.errors import InputError
 from testimator.families.contest import Contest
-from testimator.families.regression import Candidates, Prior
+from testimator.families.normal import Candidates, Prior
 from testimator.formulas.design import Design
 from testimator.reading.files import as_data
 

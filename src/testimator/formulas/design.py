@@ -18,7 +18,6 @@ from testimator.formulas.parsing import blaming, parse
 from testimator.formulas.variables import ALIAS, Variables
 from testimator.least_squares import CONSTANT, Model, compress, dependent_columns
 from testimator.reading.data import LARGEST, Data
-from testimator.reading.totals import without_summaries
 
 MOST_COLUMNS = 2000
 MOST_CELLS = 1e9
@@ -37,7 +36,7 @@ class Design:
     ROWS_AS_TIME = "Took the order of the rows as time, since no `order_by` names a column."
 
     def __init__(self, data: Data, formulas: Sequence[str], order_by: str | None = None) -> None:
-        self.data, self.formulas = without_summaries(data), list(formulas)
+        self.data, self.formulas = data, list(formulas)
         self.variables = Variables(self.data, None if order_by is None else str(order_by))
         responses, sides = zip(*(parse(text, self.variables) for text in formulas), strict=True)
         self.response_code = str(responses[0][0])

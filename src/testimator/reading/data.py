@@ -124,6 +124,10 @@ class Data:
         is_varied = len(set(numbers)) >= max(5, len(set(present)) / 2)
         return is_varied or 2 * len(numbers) >= max(len(present), 1)
 
+    def is_logical(self, name: str) -> bool:
+        """Whether it holds only true and false, which `numbers` gives as 1 and 0."""
+        return self.column(name).dtype.kind == "b"
+
     def labels(self, name: str) -> pd.Categorical:
         """The column as levels: sorted, unless it brings an order of its own."""
         column = self.column(name)

@@ -5,7 +5,7 @@ import io
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,8 @@ import pandas as pd
 from testimator.errors import InputError, listing
 from testimator.reading import cells, layout, lines, numerals
 from testimator.reading.data import Data
+from testimator.reading.settings import Reading
+from testimator.reading.totals import without_summaries
 
 MOST_BYTES = 4 * 2**30
 SAMPLE_LINES = 400
@@ -20,7 +22,12 @@ WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _GROUPED_BY_POINT = re.compile(rb"(?:^|;) *(-?\d{1,3}\.\d{3}) *(?:;|$)")
 
 
-def as_data(source: Any) -> Data:
+def as_data(source: Any, **reading: Unpack[Reading]) -> Data:
+    """The cases of a table, without any rows that summarise them."""
+    return without_summaries(as_table(source, **reading))
+
+
+def as_table(source: Any, **reading: Unpack[Reading]) -> Data:
     """A path, a data frame or anything that pandas makes one from."""
     if isinstance(source, Data):
         return source

@@ -13,7 +13,7 @@ import pandas as pd
 from testimator.arrays import Array
 from testimator.errors import InputError, listing
 from testimator.reading.data import ROW_LABELS, Data
-from testimator.reading.files import as_data
+from testimator.reading.files import as_table
 
 BOOKKEEPING = re.compile(
     r".*__|\.?(chain|draw|iter|iteration)|lp|log.posterior|deviance|(?-i:X)|\.\.\.1", re.IGNORECASE
@@ -100,7 +100,7 @@ def _chains(source: Any, role: str) -> list[Data]:
         source = source.to_dataset()
     if hasattr(source, "groups") and not hasattr(source, "data_vars"):
         raise InputError(f"the {role} draws have no posterior group")
-    data = as_data(_flatten(source) if hasattr(source, "data_vars") else source)
+    data = as_table(_flatten(source) if hasattr(source, "data_vars") else source)
     if not data.has_header:
         raise data.error("the file has no header row with the parameters' names")
     if {"ess_bulk", "r_hat", "rhat", "n_eff"} & set(map(str.lower, data.names)):

@@ -7,7 +7,7 @@ import numpy as np
 from testimator.adequacy.battery import probe, raises_alarm
 from testimator.adequacy.residuals import Regression
 from testimator.arrays import squared_norm
-from testimator.families.regression import FLAT, Candidates, compare, make_loss
+from testimator.families.normal import FLAT, Candidates, compare, make_loss
 from testimator.least_squares import Model, Response
 from testimator.simulation.processes import markov
 from testimator.simulation.tally import Observation

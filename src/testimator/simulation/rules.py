@@ -11,9 +11,9 @@ import numpy as np
 
 from testimator.arrays import Array, squared_norm
 from testimator.errors import CONFIG, InputError
-from testimator.families import regression as family
+from testimator.families import normal as family
 from testimator.families.contest import Contest
-from testimator.families.regression import FLAT, Candidates, Posterior, Prior
+from testimator.families.normal import FLAT, Candidates, Posterior, Prior
 from testimator.least_squares import Fit, Model, simulate_responses
 from testimator.simulation.designs import correlated
 from testimator.simulation.tally import Observation

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from testimator.arrays import Array, Numbers, squared_norm
-from testimator.families.regression import FLAT, Prior
+from testimator.families.normal import FLAT, Prior
 from testimator.least_squares import Model, simulate_responses
 from testimator.rule import Comparison
 from testimator.simulation.designs import correlated

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from testimator.arrays import Array, Numbers
-from testimator.families.regression import (
+from testimator.families.normal import (
     Loss,
     Posterior,
     Prior,

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from testimator.arrays import squared_norm
-from testimator.families.regression import FLAT, Candidates, compare, make_loss
+from testimator.families.normal import FLAT, Candidates, compare, make_loss
 from testimator.least_squares import Model, simulate_responses
 from testimator.simulation.designs import correlated
 from testimator.simulation.tally import Observation

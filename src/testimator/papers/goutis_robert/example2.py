@@ -13,7 +13,7 @@ from scipy.optimize import brentq
 from testimator.arrays import Array, Numbers
 from testimator.errors import InputError
 from testimator.families.contest import Contest
-from testimator.families.regression import Candidates, Prior, f_test, log_bayes_factor
+from testimator.families.normal import Candidates, Prior, f_test, log_bayes_factor
 from testimator.formulas.candidates import contest_of
 from testimator.least_squares import Fit, Model
 
