@@ -5,13 +5,13 @@ import numpy as np
 
 from testimator import options
 from testimator.arrays import Array, Numbers
-from testimator.errors import InputError, listing
+from testimator.errors import InputError
 from testimator.families import draws as family
 from testimator.losses import DRAW_LOSSES, own_loss
 from testimator.options import Option
 from testimator.reading.samples import match, read_sample
-from testimator.results.base import Block
-from testimator.results.decision import Decision, Estimates
+from testimator.results.decision import Estimates
+from testimator.results.draws import DrawsDecision
 
 
 def draws(
@@ -28,7 +28,7 @@ def draws(
         str | Mapping[str, str] | None,
         Option("pairs FULL=REDUCED for parameters whose names differ", options.PAIRS),
     ] = None,
-) -> Decision:
+) -> DrawsDecision:
     """Choose between any two models, from posterior draws under each.
 
     Goutis and Robert's (12)-(15). In Python the draws may also be data frames or ArviZ objects, and
@@ -51,30 +51,13 @@ def draws(
     comparison, error = family.compare(smaller, larger), family.margin_error(smaller, larger)
     if not np.isfinite(comparison.margin):
         raise InputError("the loss is not finite for every draw")
-    is_close = bool(abs(comparison.margin) < 2 * error)
-    remark = f"The margin has a Monte Carlo standard error of {error:.2g}."
-    if is_close:
-        remark += (
-            " It is within twice that error, so these draws are too few to tell the models apart:"
-            " another run may select the other one. Draw more."
-        )
-    remarks: list[Block] = [
-        remark,
-        f"The loss counts {listing(pairs)}. The rule is no 5% test; draws alone cannot give its "
-        "level, which in a normal model is 32% to 50%.",
-    ]
-    return Decision(
+    return DrawsDecision(
         comparison,
         Estimates((smaller.estimate, smaller.sd), (larger.estimate, larger.sd)),
         list(pairs),
         models={"full": samples[0].source, "reduced": samples[1].source},
         loss=name,
-        facts={
-            "margin": comparison.margin,
-            "margin_se": error,
-            "within_monte_carlo_error": is_close,
-            "zero_in_reduced": [parameter for parameter, twin in pairs.items() if twin is None],
-        },
-        remarks=remarks,
+        margin_se=error,
+        zero_in_reduced=[parameter for parameter, twin in pairs.items() if twin is None],
         notices=notices,
     )

@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -12,7 +11,8 @@ from testimator.options import Option
 from testimator.reading.data import ROW_LABELS, Data
 from testimator.reading.files import as_data
 from testimator.reading.numerals import is_number
-from testimator.results.decision import Decision, Estimates, classical_test
+from testimator.results.decision import Estimates, classical_test
+from testimator.results.means import MeansDecision
 
 
 def means(
@@ -25,7 +25,7 @@ def means(
     prior_variance: Annotated[
         float | None, Option("its variance; without it the prior is flat", options.NUMBER)
     ] = None,
-) -> Decision:
+) -> MeansDecision:
     """Choose between one common mean and separate means, under the summed squared error.
 
     Goutis and Robert's Example 1, with unequal standard errors and the threshold that (5) implies.
@@ -55,18 +55,17 @@ def means(
     posterior = family.posterior(values, errors, centre, variance)
     common = [np.full(len(values), x) for x in (posterior.common, posterior.common_variance**0.5)]
     q, df = float(family.cochran_q(values, errors)), len(values) - 1
-    test, remark = classical_test("Cochran's test", "Q", q, df, special.chdtrc(df, q))
-    return Decision(
+    return MeansDecision(
         posterior.compare(),
         Estimates((common[0], common[1]), (posterior.separate, posterior.separate_variance**0.5)),
         [name for name, is_kept in zip(_group_names(data), kept, strict=True) if is_kept],
         models={"reduced": "one common mean", "full": "a mean for each group"},
         loss="squared",
         prior={"prior_variance": variance},
-        facts={"n": len(values), "test": test},
-        remarks=[remark],
+        n=len(values),
+        test=classical_test("Q", q, df, special.chdtrc(df, q)),
         notices=data.notices,
-        level=partial(_level, posterior.common, errors, centre, variance),
+        implied_level=_level(posterior.common, errors, centre, variance),
     )
 
 

@@ -1,23 +1,19 @@
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
-import pandas as pd
 
 from testimator import options
 from testimator.arrays import Array
 from testimator.errors import InputError
 from testimator.families import normal as family
-from testimator.families.contest import Contest
 from testimator.families.normal import LOSSES, Posterior
 from testimator.formulas.candidates import contest_of
 from testimator.formulas.design import Design
 from testimator.options import Option
 from testimator.results.adequacy import Adequacy
-from testimator.results.base import Block, figures
-from testimator.results.decision import Decision, Estimates, classical_test, outcome, rows
-from testimator.results.decisions import GridDecision
+from testimator.results.decision import Estimates, classical_test, plain
+from testimator.results.regression import RegressionDecision
 from testimator.rule import Chain
 
 
@@ -37,7 +33,7 @@ def regression(
     order_by: Annotated[
         str | None, Option("a time column, for lags and the tests of order", options.COLUMN)
     ] = None,
-) -> Decision:
+) -> RegressionDecision:
     """Choose between linear models by the posterior loss of their estimates.
 
     Goutis and Robert's (4), (16) and (17); with several reduced models, their chain (34)-(36).
@@ -58,29 +54,38 @@ def regression(
     chain, posteriors = contest.chain(loss), candidates.posteriors(design.response, prior)
     is_grid = np.ndim(prior.n0) > 0
     rival = 1 if is_grid else 1 + int(chain.reduced_step)
-    facts, remarks = _evidence(design, formulas, contest, chain, posteriors, rival)
     names, estimates = _estimates(design, posteriors, chain)
-    return (GridDecision if is_grid else Decision)(
+    larger, test, bayes = posteriors[0], None, None
+    if larger.fit.is_exact:
+        design.data.notice("The full model fits exactly: its residuals are taken as zero.")
+    elif candidates.are_nested:
+        statistic, p_value = family.f_test(posteriors[rival].fit, larger.fit)
+        df = [larger.model.size - posteriors[rival].model.size, larger.fit.residual_df]
+        test = classical_test("F", statistic, df, p_value)
+    if n0 is not None:
+        logarithms = [family.log_bayes_factor(each, larger) for each in posteriors[1:]]
+        bayes = plain(np.choose(chain.reduced_step, logarithms))
+    chosen = int(np.bincount(np.atleast_1d(chain.depth)).argmax())
+    in_order = bool(design.variables.order_by or design.variables.computed)
+    losses = [each for each in LOSSES if each != "control" or at is not None]
+    return RegressionDecision(
         chain.overall,
         estimates,
         names,
         models={"reduced": formulas[rival], "full": full},
         loss=loss,
         prior={"n0": np.nan if n0 is None else prior.n0},
-        facts=facts,
-        remarks=remarks,
+        implied_level=contest.level(loss) if candidates.are_nested else None,
         notices=design.data.notices,
-        level=partial(contest.level, loss) if candidates.are_nested else None,
-        rules=partial(_rules, contest),
+        formulas=formulas,
+        chain=chain,
+        by_loss={each: contest.chain(each).overall for each in losses},
+        n=design.n,
+        are_nested=candidates.are_nested,
+        test=test,
+        log_bayes_factor=bayes,
+        adequacy=Adequacy.of(design, posteriors[chosen].fit, formulas[chosen], in_order),
     )
-
-
-def _rules(contest: Contest) -> pd.DataFrame:
-    """Every loss that applies."""
-    losses = [loss for loss in LOSSES if loss != "control" or contest.point is not None]
-    n0 = np.nan if contest.prior.n0 is None else contest.prior.n0
-    tables = [rows({"n0": n0, "rule": x} | outcome(contest.chain(x).overall)) for x in losses]
-    return pd.concat(tables, ignore_index=True)
 
 
 def _estimates(
@@ -103,50 +108,3 @@ def _estimates(
     reduced = np.select(reached, [padded(posterior) for posterior in posteriors[1:]])
     names = [design.names[column] for column in columns]
     return names, Estimates(tuple(reduced), tuple(padded(posteriors[0])))
-
-
-def _evidence(
-    design: Design,
-    formulas: list[str],
-    contest: Contest,
-    chain: Chain,
-    posteriors: list[Posterior],
-    rival: int,
-) -> tuple[dict[str, Any], list[Block]]:
-    """What stands beside the decision: the steps, the classical test and the adequacy check."""
-    full, is_grid = posteriors[0], np.ndim(contest.prior.n0) > 0
-    facts: dict[str, Any] = {"n": design.n}
-    remarks: list[Block] = []
-    if len(formulas) > 2:
-        facts["selected_model"] = np.array(formulas)[chain.depth]
-        facts["steps"] = [
-            {"full": formulas[index], "reduced": formulas[index + 1]} | outcome(step)
-            for index, step in enumerate(chain.steps[: np.max(chain.depth) + 1])
-        ]
-        if not is_grid:
-            facts["steps"] = [rows(step).iloc[0].to_dict() for step in facts["steps"]]
-            steps = pd.DataFrame(facts["steps"]).set_index("reduced").rename_axis(None)
-            remarks += ["The chain, with losses (35)-(36):", steps.iloc[:, 1:5]]
-    if not contest.candidates.are_nested:
-        remarks.append("The models are not nested: each pays its distance to their union.")
-    elif not full.fit.is_exact:
-        statistic, p_value = family.f_test(posteriors[rival].fit, full.fit)
-        df = [full.model.size - posteriors[rival].model.size, full.fit.residual_df]
-        facts["test"], remark = classical_test("F test", "F", statistic, df, p_value)
-        remarks.append(remark)
-    if full.fit.is_exact:
-        design.data.notice("The full model fits exactly: its residuals are taken as zero.")
-    if contest.prior.n0 is not None:
-        logarithms = [family.log_bayes_factor(each, full) for each in posteriors[1:]]
-        facts["log_bayes_factor"] = logarithm = np.choose(chain.reduced_step, logarithms)
-        if not is_grid:
-            size = figures(np.exp(logarithm)) if abs(logarithm) < 600 else f"e^{logarithm:.6g}"
-            remarks.append(f"Bayes factor for the reduced model: {size}.")
-    # Along a grid, the model that is selected most often.
-    chosen = int(np.bincount(np.atleast_1d(chain.depth)).argmax())
-    in_order = bool(design.variables.order_by or design.variables.computed)
-    check = Adequacy.of(design, posteriors[chosen].fit, formulas[chosen], in_order)
-    facts |= {"adequate": check.adequate, "adequacy": check}
-    untested = "" if in_order else " Independence and constancy over time need `order_by`."
-    remarks.append(f"Check of {check.model} on {design.n:,} rows. {check.verdict}{untested}")
-    return facts, remarks

@@ -1,5 +1,4 @@
 import os
-from functools import partial
 from itertools import product
 from typing import Annotated, Any
 
@@ -17,7 +16,7 @@ from testimator.reading.cross_tables import cross_table, trim
 from testimator.reading.data import Data
 from testimator.reading.files import as_table
 from testimator.results.decision import Decision, classical_test
-from testimator.results.decisions import GridDecision, StackDecision
+from testimator.results.table import StackDecision, TableDecision
 
 MODELS = {"reduced": "independent", "full": "dependent"}
 MOST_GRID_CELLS = 2e7
@@ -75,8 +74,7 @@ def table(
         weight, cell_prior = np.nan, _prior_table(as_table(prior), given, crossed)
     posterior = TablePosterior(counts, cell_prior)
     statistic, p_value = counts.likelihood_ratio_test()
-    test, remark = classical_test("Likelihood-ratio test", "G2", statistic, int(counts.df), p_value)
-    return (GridDecision if np.ndim(weight) else Decision)(
+    return TableDecision(
         posterior.compare(),
         posterior,
         list(product(crossed.index, crossed.columns)),
@@ -86,10 +84,10 @@ def table(
         },
         loss="entropy",
         prior={"alpha": weight},
-        facts={"n": int(counts.n), "test": test},
-        remarks=[remark],
+        n=int(counts.n),
+        test=classical_test("G2", statistic, int(counts.df), p_value),
         notices=data.notices,
-        level=partial(_level, counts, cell_prior),
+        implied_level=_level(counts, cell_prior),
     )
 
 

@@ -92,6 +92,12 @@ class Adequacy(Result):
             return f"No verdict: {self.n} rows are too few for {tests}."
         return f"Adequate: no departure found by {len(self.tests)} tests at a joint 5% level."
 
+    @property
+    def remark(self) -> str:
+        """For the summary of an analysis that checks the model that it selects."""
+        untested = "" if self.order else " Independence and constancy over time need `order_by`."
+        return f"Check of {self.model} on {self.n:,} rows. {self.verdict}{untested}"
+
     def to_frame(self) -> pd.DataFrame:
         """A row for every test."""
         numbers = ["statistic", "p_value", "adjusted_p_value"]

@@ -47,6 +47,10 @@ class Result(ABC):
     @abstractmethod
     def draw(self) -> "Figure": ...
 
+    def named(self, *names: str) -> dict[str, Any]:
+        """Some attributes, as keys of `to_dict`."""
+        return {name: getattr(self, name) for name in names}
+
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return jsonable(self.fields() | {"notices": self.notices})

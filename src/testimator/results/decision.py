@@ -1,15 +1,15 @@
-"""The outcome of the rule for one pair of models."""
+"""The outcome of the rule for one pair of models, under one prior or along a grid of them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypedDict
 
 import numpy as np
 import pandas as pd
 
 from testimator.arrays import Array, Numbers
 from testimator.errors import spelt_out
+from testimator.results import grids
 from testimator.results.base import Block, Result, figures, percent
 from testimator.rule import Comparison
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from testimator.plots.style import Figure
 
 
-class Posteriors(Protocol):
+class BothModels(Protocol):
     """Each model's estimates and their posterior sds; NaN for a parameter that it does not have."""
 
     @property
@@ -32,6 +32,29 @@ class Estimates(NamedTuple):
     full: tuple[Array, Array]
 
 
+class ClassicalTest(TypedDict):
+    name: str
+    statistic: float
+    df: int | list[int]
+    p_value: float
+
+
+def classical_test(
+    name: str, statistic: Numbers, df: int | list[int], p_value: Numbers
+) -> ClassicalTest:
+    return {"name": name, "statistic": float(statistic), "df": df, "p_value": float(p_value)}
+
+
+def report_of(title: str, test: ClassicalTest) -> str:
+    statistic = f"{test['name']}({spelt_out(test['df'])}) = {figures(test['statistic'])}"
+    return f"{title}: {statistic}, p = {test['p_value']:.3g}."
+
+
+def plain(values: Numbers) -> Any:
+    """A Python number or word, unless there is one for each point of a grid."""
+    return values if np.ndim(values) else np.asarray(values).item()
+
+
 def outcome(comparison: Comparison) -> dict[str, Any]:
     """The columns of rules.csv."""
     losses = {
@@ -41,85 +64,91 @@ def outcome(comparison: Comparison) -> dict[str, Any]:
     }
     columns = {"selected": np.where(comparison.keeps_reduced, "reduced", "full")}
     columns |= {name: comparison.plain(loss) for name, loss in losses.items()}
-    return columns | {f"log_{name}": loss for name, loss in losses.items() if comparison.logarithmic}
-
-
-def classical_test(
-    title: str, name: str, statistic: Numbers, df: int | list[int], p_value: Numbers
-) -> tuple[dict[str, Any], str]:
-    """The fact `test`, and the remark that shows it."""
-    test = {"name": name, "statistic": float(statistic), "df": df, "p_value": float(p_value)}
-    return test, f"{title}: {name}({spelt_out(df)}) = {figures(statistic)}, p = {p_value:.3g}."
-
-
-def rows(columns: dict[str, Any]) -> pd.DataFrame:
-    """A table from numbers and arrays that broadcast."""
-    arrays = np.broadcast_arrays(*map(np.atleast_1d, columns.values()))
-    return pd.DataFrame(dict(zip(columns, arrays, strict=True)))
+    if comparison.logarithmic:
+        columns |= {f"log_{name}": loss for name, loss in losses.items()}
+    return {name: plain(values) for name, values in columns.items()}
 
 
 @dataclass(repr=False, eq=False)
 class Decision(Result):
-    """Has `selected`, `loss_reduced`, `loss_full`, `reported_loss` and each of `facts` too."""
+    """Along a grid of priors, `selected`, the losses and each estimate are arrays.
+
+    An analysis with more to say adds fields, and shows them through `facts` and `remarks`.
+    """
 
     comparison: Comparison
-    posteriors: Posteriors
+    estimates: BothModels
     parameters: Sequence[Any]
     models: dict[str, str]
     """What "reduced" and "full" are, in words."""
     loss: str
+    _: KW_ONLY
     prior: dict[str, Numbers] = field(default_factory=dict)
     """The prior's setting, which leads the rows of rules.csv."""
-    facts: dict[str, Any] = field(default_factory=dict)
-    remarks: list[Block] = field(default_factory=list)
+    implied_level: Numbers = None
+    """How often the rule picks the full model when the reduced one is true."""
     notices: list[str] = field(default_factory=list)
-    level: Callable[[], Numbers] | None = None
-    """Computes the implied test level; it may simulate, so it is called only when needed."""
-    rules: Callable[[], pd.DataFrame] | None = None
-    """Computes rules.csv, if that has more than this one loss."""
 
-    @cached_property
-    def _outcome(self) -> dict[str, Any]:
-        columns = outcome(self.comparison) | self.facts
-        is_single = {name: getattr(value, "shape", None) == () for name, value in columns.items()}
-        return {name: value.item() if is_single[name] else value for name, value in columns.items()}
+    def facts(self) -> dict[str, Any]:
+        """Further keys of `to_dict`."""
+        return {}
 
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._outcome:
-            raise AttributeError(f"a decision has no {name!r}")
-        return self._outcome[name]
+    def remarks(self) -> list[Block]:
+        """Further paragraphs of the summary."""
+        return []
 
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._outcome]
+    @property
+    def selected(self) -> Any:
+        """Either "reduced" or "full"."""
+        return plain(np.where(self.comparison.keeps_reduced, "reduced", "full"))
 
-    @cached_property
-    def implied_level(self) -> Numbers:
-        """How often the rule picks the full model when the reduced one is true."""
-        return self.level() if self.level else None
+    @property
+    def loss_reduced(self) -> Numbers:
+        return plain(self.comparison.plain(self.comparison.loss_reduced))
 
-    @cached_property
-    def _estimates(self) -> dict[str, Array]:
-        """Columns of the table of estimates, with the parameters along the last axis."""
+    @property
+    def loss_full(self) -> Numbers:
+        return plain(self.comparison.plain(self.comparison.loss_full))
+
+    @property
+    def reported_loss(self) -> Numbers:
+        """The smaller of the two: (15)."""
+        return plain(self.comparison.plain(self.comparison.reported))
+
+    @property
+    def is_grid(self) -> bool:
+        return np.ndim(self.comparison.keeps_reduced) > 0
+
+    @property
+    def labels(self) -> list[str]:
+        return [", ".join(name) if isinstance(name, tuple) else name for name in self.parameters]
+
+    def _by_parameter(self, values: Array) -> Array:
+        return np.reshape(values, (*np.shape(self.comparison.keeps_reduced), len(self.parameters)))
+
+    def _chosen(self, part: int) -> Array:
+        """The selected model's estimates (0) or sds (1), with parameters along the last axis."""
         keeps = np.expand_dims(self.comparison.keeps_reduced, -1)
-        shape = (*keeps.shape[:-1], len(self.parameters))
-        both = [np.reshape(a, shape) for a in (*self.posteriors.reduced, *self.posteriors.full)]
-        chosen = [np.where(keeps, both[index], both[index + 2]) for index in (0, 1)]
+        reduced = self._by_parameter(self.estimates.reduced[part])
+        return np.where(keeps, reduced, self._by_parameter(self.estimates.full[part]))
+
+    def _columns(self) -> dict[str, Array]:
+        both = map(self._by_parameter, (*self.estimates.reduced, *self.estimates.full))
         names = ("estimate", "sd", "reduced", "reduced_sd", "full", "full_sd")
-        return dict(zip(names, chosen + both, strict=True))
+        return dict(zip(names, (self._chosen(0), self._chosen(1), *both), strict=True))
 
     @property
     def estimate(self) -> Any:
         """The selected model's estimate, by parameter; for a table, by row and then by column."""
-        mapping: dict[Any, Any] = {}
-        for name, value in zip(self.parameters, self._estimates["estimate"].T, strict=True):
-            if not np.isnan(value).all():
-                home = mapping.setdefault(name[0], {}) if isinstance(name, tuple) else mapping
-                home[name[1] if isinstance(name, tuple) else name] = value if value.ndim else float(value)
-        return mapping
-
-    @cached_property
-    def _labels(self) -> list[str]:
-        return [", ".join(name) if isinstance(name, tuple) else name for name in self.parameters]
+        nested: dict[Any, Any] = {}
+        for name, values in zip(self.parameters, self._chosen(0).T, strict=True):
+            if not np.isnan(values).all():
+                *outer, last = name if isinstance(name, tuple) else [name]
+                home = nested
+                for key in outer:
+                    home = home.setdefault(key, {})
+                home[last] = plain(values)
+        return nested
 
     @property
     def losses(self) -> pd.DataFrame:
@@ -132,7 +161,7 @@ class Decision(Result):
             "selection": [parts.selection_reduced, selection_full],
             "total": [parts.loss_reduced, parts.loss_full],
         }
-        table = pd.DataFrame(split, ["reduced", "full"], dtype=float)
+        table = pd.DataFrame(split, ["reduced", "full"], dtype=object if self.is_grid else float)
         return table if self._in_logarithms else parts.plain(table)
 
     @property
@@ -140,21 +169,26 @@ class Decision(Result):
         """Determinants are shown as such, unless they are too small or large for that."""
         totals = np.array([self.comparison.loss_reduced, self.comparison.loss_full])
         is_extreme = (np.abs(totals[np.isfinite(totals)]) > 600).any()
-        return self.comparison.logarithmic and bool(totals.ndim > 1 or is_extreme)
+        return self.comparison.logarithmic and bool(self.is_grid or is_extreme)
 
     @property
-    def _unit(self) -> str:
+    def unit(self) -> str:
         return f"{'Log loss' if self._in_logarithms else 'Loss'} ({self.loss})"
 
     def to_frame(self) -> pd.DataFrame:
-        """The selected estimate with its posterior sd, and those of both models."""
-        return pd.DataFrame(self._estimates, pd.Index(self._labels, name="parameter"))
+        """The selected estimate and its sd, then each model's; along a grid, a row per prior."""
+        if self.is_grid:
+            varying = {k: v for k, v in self.facts().items() if isinstance(v, np.ndarray)}
+            return grids.rows(self.prior | outcome(self.comparison) | varying)
+        return pd.DataFrame(self._columns(), pd.Index(self.labels, name="parameter"))
 
     def fields(self) -> dict[str, Any]:
-        sd = dict(zip(self._labels, self._estimates["sd"].T, strict=True))
-        return self._outcome | {
+        grids.require_printable(self.comparison.keeps_reduced, self.parameters)
+        return {
+            **outcome(self.comparison),
+            **self.facts(),
             "estimate": self.estimate,
-            "posterior_sd": sd,
+            "posterior_sd": dict(zip(self.labels, self._chosen(1).T, strict=True)),
             "loss": self.loss,
             "estimation_loss_reduced": self.comparison.plain(self.comparison.estimation_reduced),
             "selection_loss": self.comparison.plain(self.comparison.selection_reduced),
@@ -162,23 +196,41 @@ class Decision(Result):
             **self.prior,
         }
 
-    def _own_rules(self) -> pd.DataFrame:
-        return rows(self.prior | outcome(self.comparison))
-
     def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        return (self.rules or self._own_rules)(), self.to_frame().reset_index()
+        rules = grids.rows(self.prior | outcome(self.comparison))
+        if self.is_grid:
+            grids.require_printable(self.comparison.keeps_reduced, self.parameters)
+            return rules, grids.estimates(self.prior, self.labels, self._columns())
+        return rules, self.to_frame().reset_index()
 
     def blocks(self) -> list[Block]:
-        other = "full" if self.selected == "reduced" else "reduced"
-        totals, margin = self.losses["total"], self.losses["total"].diff().abs().iloc[1]
-        lead = (
+        if self.is_grid:
+            opening = grids.summary(self.to_frame(), self.models, self.unit)
+        else:
+            opening = [self.headline(), self.losses, self.shown_estimates().rename_axis(None)]
+        return [*opening, *self._level_remark(), *self.remarks()]
+
+    @property
+    def rejected(self) -> str:
+        return "full" if self.selected == "reduced" else "reduced"
+
+    def headline(self) -> str:
+        return f"{self._choice()}\n{self._report()}"
+
+    def _choice(self) -> str:
+        return (
             f"Selected the {self.selected} model: {self.models[self.selected]}\n"
-            f"against the {other} model: {self.models[other]}\n"
-            f"Reported {self._unit.lower()}: {figures(totals[self.selected])}, "
-            + (f"by a margin of {figures(margin)}." if margin > 0 else "a tie.")
+            f"against the {self.rejected} model: {self.models[self.rejected]}"
         )
-        estimates = self.to_frame()[["estimate", "sd", other, f"{other}_sd"]].rename_axis(None)
-        return [lead, self.losses, estimates, *self._level_remark(), *self.remarks]
+
+    def _report(self) -> str:
+        totals = self.losses["total"]
+        margin = totals.diff().abs().iloc[1]
+        ending = f"by a margin of {figures(margin)}" if margin > 0 else "a tie"
+        return f"Reported {self.unit.lower()}: {figures(totals[self.selected])}, {ending}."
+
+    def shown_estimates(self) -> pd.DataFrame:
+        return self.to_frame()[["estimate", "sd", self.rejected, f"{self.rejected}_sd"]]
 
     def _level_remark(self) -> list[Block]:
         if self.implied_level is None:
@@ -192,10 +244,13 @@ class Decision(Result):
     def draw(self) -> "Figure":
         from testimator.plots import decisions
 
-        losses, unit = self.losses, self._unit
+        slopes = [name for name in self.labels if name != "Intercept"] or self.labels
+        if self.is_grid:
+            curves = pd.DataFrame(self._chosen(0), columns=self.labels, copy=False)[slopes]
+            return decisions.along_grid(self.to_frame(), curves, next(iter(self.prior)), self.unit)
+        losses, unit = self.losses, self.unit
         if self._in_logarithms:
             losses = np.exp(losses - max(losses["total"].max(), -1e300))
             unit = "Loss, relative to the larger"
-        estimates = self.to_frame().drop("Intercept", errors="ignore")
-        estimates = estimates if len(estimates) else self.to_frame()
-        return decisions.decision(losses, estimates, self.selected, unit)
+        estimates = self.to_frame()
+        return decisions.decision(losses, estimates[estimates.index.isin(slopes)], self.selected, unit)
