@@ -6,6 +6,77 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+VERDICTS = ("reproduced", "reproduced under an assumption", "differs", "not checkable")
+REPRODUCED, ASSUMING, DIFFERS, UNCHECKABLE = VERDICTS
+
+RESULT, CHECK = "result", "consistency check"
+SLIPS = ("misprint", "approximation", "self-contradiction")
+KINDS = (RESULT, *SLIPS, CHECK)
+
+OUTCOMES = (REPRODUCED, ASSUMING, *SLIPS, DIFFERS)
+"""What the tally counts. A slip counts under its kind, and any other failure as `differs`."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A row of the ledger."""
+
+    id: str
+    paper: str
+    where: str
+    claim: str
+    printed: str
+    computed: str
+    verdict: str
+    evidence: str
+    tolerance: str
+    assumptions: str = ""
+    kind: str = RESULT
+    counted: bool = True
+    """Whether the row is in the tally: it could have failed, and no other row counts it."""
+    same_as: str = ""
+    """The row that counts this finding."""
+    figure: str = ""
+    note: str = ""
+
+
+def table(claims: Iterable[Any]) -> pd.DataFrame:
+    rows = (row for each in claims for row in getattr(each, "claims", [each]))
+    return pd.DataFrame(map(asdict, rows))
+
+
+def tally(claims: pd.DataFrame) -> pd.DataFrame:
+    """How many of each paper's counted rows have each outcome."""
+    counted = claims[claims["counted"]]
+    outcome = counted["kind"].where(counted["kind"].isin(SLIPS), counted["verdict"])
+    counts = pd.crosstab(counted["paper"], outcome).rename_axis(columns=None)
+    return counts.reindex(counted["paper"].unique(), columns=OUTCOMES, fill_value=0).reset_index()
+
+
+def markdown(claims: pd.DataFrame) -> str:
+    lines, counts = ["# Claims ledger"], tally(claims).set_index("paper")
+    for paper, of_paper in claims.fillna("").groupby("paper", sort=False):
+        lines += ["", f"## {paper}"]
+        if paper in counts.index:
+            outcomes = ", ".join(f"{name}: {n}" for name, n in counts.loc[paper].items() if n)
+            lines += ["", f"Of the statements that could have failed, {outcomes}."]
+        for row in of_paper.itertuples():
+            link = row.evidence.removeprefix("results/")
+            items = {
+                "Verdict": f"**{row.verdict}**",
+                "Kind": row.kind if row.counted else f"{row.kind}, not counted",
+                "Printed": row.printed,
+                "Computed": row.computed,
+                "Tolerance": row.tolerance,
+                "Note": row.note,
+                "Counted under": row.same_as,
+                "Assumed": row.assumptions,
+                "Evidence": f"[{link}]({link})",
+            }
+            lines += ["", f"**{row.where}: {row.claim}** (`{row.id}`)", ""]
+            lines += [f"- {label}: {text}" for label, text in items.items() if text]
+    return "\n".join(lines) + "\n"
+
 
 class Finding(NamedTuple):
     computed: str
@@ -20,20 +91,6 @@ def verdict(found: Finding, assumptions: Sequence[str]) -> str:
     if not found.holds:
         return "differs"
     return "reproduced under an assumption" if assumptions else "reproduced"
-
-
-@dataclass(frozen=True)
-class Claim:
-    id: str
-    paper: str
-    where: str
-    claim: str
-    printed: str
-    computed: str
-    verdict: str
-    evidence: str
-    tolerance: str
-    assumptions: str
 
 
 @dataclass
@@ -114,27 +171,3 @@ def simulated(row: Any, quantity: str) -> str:
 
 def joined(parts: Iterable[str]) -> str:
     return "; ".join(parts) or "none"
-
-
-def table(ledgers: Iterable[Ledger]) -> pd.DataFrame:
-    return pd.DataFrame([asdict(claim) for ledger in ledgers for claim in ledger.claims])
-
-
-def markdown(claims: pd.DataFrame) -> str:
-    lines = ["# Claims ledger"]
-    for paper, of_paper in claims.groupby("paper", sort=False):
-        tally = ", ".join(f"{n} {name}" for name, n in of_paper["verdict"].value_counts().items())
-        lines += ["", f"## {paper}", "", f"Verdicts: {tally}."]
-        for claim in of_paper.itertuples():
-            link = claim.evidence.removeprefix("results/")
-            lines += [
-                "",
-                f"**{claim.where}: {claim.claim}** (`{claim.id}`)",
-                "",
-                f"- Verdict: **{claim.verdict}** (tolerance: {claim.tolerance})",
-                f"- Printed: {claim.printed}",
-                f"- Computed: {claim.computed}",
-                *([f"- Assumed: {claim.assumptions}"] if claim.assumptions else []),
-                f"- Evidence: [{link}]({link})",
-            ]
-    return "\n".join(lines) + "\n"

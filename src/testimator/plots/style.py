@@ -2,7 +2,9 @@
 
 import io
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Any
 
 import numpy as np
@@ -65,6 +67,12 @@ def panels(
     with rc_context({"axes.spines.top": False, "axes.spines.right": False}):
         made = Figure(figsize=size, layout="constrained")
         return made, list(made.subplots(rows, columns, squeeze=False, **options).flat)
+
+
+def lettered(every: Iterable[Axes], titles: Iterable[str]) -> None:
+    """Give each panel its letter and its title."""
+    for letter, axes, title in zip(ascii_lowercase, every, titles, strict=False):
+        axes.set_title(f"({letter}) {title}", loc="left", fontsize=10)
 
 
 def plain(text: object, longest: int = 60) -> str:
