@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy import stats
 from statsmodels.stats.meta_analysis import combine_effects
 
 from testimator import InputError, means
@@ -33,8 +34,40 @@ def test_unequal_errors_agree_with_a_fixed_effect_meta_analysis():
 
 
 def test_the_simulated_level_meets_the_exact_one():
-    nearly_equal = means(SCHOOLS | {"se": [1.0001] + [1] * 7}, "y", "se").implied_level
-    assert nearly_equal == approx(means(SCHOOLS, "y", 1).implied_level, abs=3 * 0.5 / 20_000**0.5)
+    nearly_equal = means(SCHOOLS | {"se": [1.0001] + [1] * 7}, "y", "se", loss="squared")
+    nearly_flat = means(SCHOOLS, "y", "se", prior_mean=0, prior_variance=1e9)
+    exact = approx(stats.chi2.sf(7, 7), abs=3 * 0.5 / 20_000**0.5)
+    assert nearly_equal.implied_level == exact and nearly_flat.implied_level == exact
+    assert means(SCHOOLS, "y", "se").implied_level == approx(stats.chi2.sf(7, 7))
+
+
+@given(st.integers(0, 10_000), st.integers(2, 30), st.integers(-20, 20))
+def test_the_weighted_rule_compares_q_with_its_degrees_of_freedom(seed, groups, exponent):
+    rng = np.random.default_rng(seed)
+    se = rng.lognormal(0, 1.5, groups) * 10.0**exponent
+    values = se * rng.standard_normal(groups)
+    decision = means({"y": values, "v": se**2}, "y", variance="v")
+    precision = se**-2.0
+    q = precision @ (values - np.average(values, weights=precision)) ** 2
+    margin = (decision.loss_full - decision.loss_reduced) * precision.mean()
+    assert margin == approx(groups - 1 - q) and decision.test["statistic"] == approx(q)
+
+
+def test_one_noisy_group_decides_only_the_plain_loss():
+    data = {"y": [-0.9, 0.4, -1.4, 0.0, 0.2], "se": [0.1, 0.2, 0.15, 0.06, 2.5]}
+    assert means(data, "y", "se").selected == "full"
+    assert means(data, "y", "se", loss="squared").selected == "reduced"
+
+
+@pytest.mark.parametrize("digits", [2, 3, 15])
+@pytest.mark.parametrize("pooled", [[5], [6], [5, 6, 7, 8]])
+def test_pooled_estimates_are_never_groups(save, pooled, digits):
+    effects, variances = [0.31, 0.52, 0.05, 0.44, 0.12], [0.02, 0.03, 0.01, 0.015, 0.012]
+    peer = combine_effects(np.array(effects), np.array(variances), method_re="dl")
+    rows = peer.summary_frame().iloc[[*range(5), *pooled]].round(digits)
+    path = save(rows.set_axis(list("abcdefghi")[: len(rows)]).to_csv())
+    with pytest.raises(InputError, match=r"row 7.*drop_rows"):
+        means(path, "eff", "sd_eff")
 
 
 @pytest.mark.parametrize(
@@ -46,6 +79,9 @@ def test_the_simulated_level_meets_the_exact_one():
             "row 1, column 's': a standard error must be positive",
         ),
         (SCHOOLS, {"se": "-1"}, "se must be positive"),
+        (SCHOOLS, {}, "se or their variance"),
+        (SCHOOLS, {"se": 1, "variance": 1}, "not both"),
+        ({"y": [1, 2], "v": [1, -1]}, {"variance": "v"}, "a variance must be positive"),
         ({"y": [1]}, {"se": 1}, "two groups"),
         (SCHOOLS, {"se": 1, "prior_mean": 0}, "both prior_mean and prior_variance"),
     ],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from testimator.arrays import Array, Numbers
+from testimator.arrays import Array, Numbers, squared_norm
 from testimator.errors import InputError
 
 
@@ -37,28 +37,38 @@ class DrawLoss:
 
     value: Callable[[Array, Array], Array]
     """The loss of each row of draws at one estimate."""
-    minimiser: Callable[[Array], Array]
-    """The Bayes estimate (12)-(13)."""
-    influence: Callable[[Array, Array], Array]
+    minimiser: Callable[[Array, Array], Array]
+    """The Bayes estimate (12)-(13), from the draws and their weights, which sum to one."""
+    influence: Callable[[Array, Array, Array], Array]
     """Each draw's first-order pull on that estimate, for the Monte Carlo error."""
+    slope: Callable[[Array], Array] | None = None
+    """The gradient in theta - estimate, for a loss that depends on nothing else."""
 
 
-def _median_influence(draws: Array, median: Array) -> Array:
-    half_width = len(draws) ** (-1 / 3)
-    low, high = np.quantile(draws, [0.5 - half_width, 0.5 + half_width], axis=0)
-    return np.sign(draws - median) * (high - low) / (4 * half_width)
+def _quantiles(draws: Array, weights: Array, levels: Numbers) -> Array:
+    if np.ptp(weights) == 0:
+        return np.quantile(draws, levels, axis=0)
+    return np.quantile(draws, levels, axis=0, weights=weights, method="inverted_cdf")
+
+
+def _median_influence(draws: Array, weights: Array, median: Array) -> Array:
+    half_width = squared_norm(weights) ** (1 / 3)
+    low, high = _quantiles(draws, weights, [0.5 - half_width, 0.5 + half_width])
+    return np.sign(draws - median) * ((high - low) / (4 * half_width))
 
 
 DRAW_LOSSES = {
     "squared": DrawLoss(
-        lambda draws, estimate: np.square(draws - estimate).sum(axis=-1),
-        lambda draws: draws.mean(axis=0),
-        lambda draws, mean: draws - mean,
+        lambda draws, estimate: squared_norm(draws - estimate),
+        lambda draws, weights: weights @ draws,
+        lambda draws, weights, mean: draws - mean,
+        lambda error: 2 * error,
     ),
     "absolute": DrawLoss(
         lambda draws, estimate: np.abs(draws - estimate).sum(axis=-1),
-        lambda draws: np.median(draws, axis=0),
+        lambda draws, weights: _quantiles(draws, weights, 0.5),
         _median_influence,
+        np.sign,
     ),
 }
 
@@ -67,15 +77,15 @@ def own_loss(function: Callable[[Array, Array], Numbers], trial: Array) -> DrawL
     """A user's loss(theta, estimate), minimised numerically; `trial` has a few draws to try it."""
     value = _over_draws(function, trial)
 
-    def minimiser(draws: Array) -> Array:
+    def minimiser(draws: Array, weights: Array) -> Array:
         from scipy.optimize import minimize
 
-        start, moves = np.median(draws, axis=0), _moves(draws)
+        start, moves = _quantiles(draws, weights, 0.5), _moves(draws)
         if not len(moves):
             return start
-        unit = abs(value(draws, start).mean()) or 1.0
+        unit = abs(weights @ value(draws, start)) or 1.0
         found = minimize(
-            lambda step: value(draws, start + step @ moves).mean() / unit,
+            lambda step: weights @ value(draws, start + step @ moves) / unit,
             np.zeros(len(moves)),
             method="Powell",
             options={"xtol": 1e-7, "ftol": 1e-10},
@@ -84,7 +94,7 @@ def own_loss(function: Callable[[Array, Array], Numbers], trial: Array) -> DrawL
             raise InputError("the loss has no minimum that could be found; is it bounded below?")
         return start + found.x @ moves
 
-    def influence(draws: Array, estimate: Array) -> Array:
+    def influence(draws: Array, weights: Array, estimate: Array) -> Array:
         # Wide steps smooth over a kink, as in a quantile loss.
         steps = 0.1 * _moves(draws)
 
@@ -92,7 +102,7 @@ def own_loss(function: Callable[[Array, Array], Numbers], trial: Array) -> DrawL
             change = [value(draws, at + step) - value(draws, at - step) for step in steps]
             return np.reshape(change, (len(steps), len(draws)))
 
-        curvature = [(slopes(estimate + s) - slopes(estimate - s)).mean(axis=1) / 2 for s in steps]
+        curvature = [(slopes(estimate + s) - slopes(estimate - s)) @ weights / 2 for s in steps]
         inverse = np.linalg.pinv(np.reshape(curvature, (len(steps), len(steps))))
         return -slopes(estimate).T @ inverse @ steps
 

@@ -1,7 +1,9 @@
 """The general rule (12)-(15), with expectations taken over posterior draws."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,47 +12,76 @@ from testimator.losses import DrawLoss
 from testimator.rule import Comparison
 
 
-class DrawsPosterior:
-    """Chains of draws, each with a row per draw and a column per parameter, under one loss."""
+@dataclass(frozen=True)
+class Draws:
+    """A row for each draw, chain after chain, and a column for each parameter."""
 
-    def __init__(self, chains: Sequence[Array], loss: DrawLoss) -> None:
-        self.draws, self.loss = np.concatenate(chains), loss
-        self.chain_starts = np.cumsum([len(chain) for chain in chains])[:-1]
-        self.estimate = loss.minimiser(self.draws)
-        self.sd = self.draws.std(axis=0, ddof=1)
-        self.losses = loss.value(self.draws, self.estimate)
+    values: Array
+    weights: Array
+    """They sum to one."""
+    chain_lengths: Sequence[int]
 
-    def error_variance(self, slope: Array) -> float:
-        """The Monte Carlo variance of the mean loss plus `slope` times the estimate."""
-        contributions = self.losses + self.loss.influence(self.draws, self.estimate) @ slope
-        return variance_of_mean(np.split(contributions, self.chain_starts))
+    @cached_property
+    def mean(self) -> Array:
+        return self.weights @ self.values
+
+    @cached_property
+    def deviations(self) -> Array:
+        return self.values - self.mean
+
+    @cached_property
+    def variance(self) -> Array:
+        return np.einsum("i,ij,ij->j", self.weights, self.deviations, self.deviations)
+
+    @property
+    def sd(self) -> Array:
+        return np.sqrt(self.variance / (1 - self.weights @ self.weights))
+
+    def error_variance(self, terms: Array) -> float:
+        """The Monte Carlo variance of the weighted mean of `terms`, one for each draw."""
+        contributions = len(terms) * self.weights * (terms - self.weights @ terms)
+        return variance_of_mean(np.split(contributions, np.cumsum(self.chain_lengths)[:-1]))
 
 
-def compare(reduced: DrawsPosterior, full: DrawsPosterior) -> Comparison:
+class Outcome(NamedTuple):
+    comparison: Comparison
+    reduced_estimate: Array
+    full_estimate: Array
+    margin_se: float
+    """The margin's Monte Carlo standard error, by the delta method."""
+
+
+def compare(reduced: Draws, full: Draws, loss: DrawLoss) -> Outcome:
     """Rule (14). The selection loss is that of the full estimate, were the reduced one true."""
-    selection = _selection(full.loss, reduced.estimate, full.estimate)
-    return Comparison(reduced.losses.mean(), selection, full.losses.mean())
+
+    def selection(truth: Array, estimate: Array) -> float:
+        return float(loss.value(truth[None], estimate)[0])
+
+    def expectation(draws: Draws, estimate: Array, slope: Array) -> tuple[float, float]:
+        """The mean loss; and the variance of that plus `slope` times the estimate."""
+        losses = loss.value(draws.values, estimate)
+        pull = loss.influence(draws.values, draws.weights, estimate) @ slope
+        return float(draws.weights @ losses), draws.error_variance(losses + pull)
+
+    small, large = (loss.minimiser(each.values, each.weights) for each in (reduced, full))
+    if loss.slope:
+        in_small, in_large = loss.slope(small - large), -loss.slope(small - large)
+    else:
+        in_small = _gradient(lambda at: selection(at, large), small, reduced.sd)
+        in_large = _gradient(lambda at: selection(small, at), large, full.sd)
+    loss_reduced, reduced_noise = expectation(reduced, small, in_small)
+    loss_full, full_noise = expectation(full, large, -in_large)
+    comparison = Comparison(loss_reduced, selection(small, large), loss_full)
+    return Outcome(comparison, small, large, (reduced_noise + full_noise) ** 0.5)
 
 
-def margin_error(reduced: DrawsPosterior, full: DrawsPosterior) -> float:
-    """The Monte Carlo standard error of the margin, by the delta method."""
-
-    def slope(function: partial[float], posterior: DrawsPosterior) -> Array:
-        gradient = np.zeros_like(posterior.sd)
-        for index in np.flatnonzero(posterior.sd):
-            step = np.zeros_like(gradient)
-            step[index] = 1e-4 * posterior.sd[index]
-            change = function(posterior.estimate + step) - function(posterior.estimate - step)
-            gradient[index] = change / (2 * step[index])
-        return gradient
-
-    in_reduced = slope(partial(_selection, full.loss, estimate=full.estimate), reduced)
-    in_full = slope(partial(_selection, full.loss, reduced.estimate), full)
-    return float(np.sqrt(reduced.error_variance(in_reduced) + full.error_variance(-in_full)))
-
-
-def _selection(loss: DrawLoss, truth: Array, estimate: Array) -> float:
-    return float(loss.value(truth[None], estimate)[0])
+def _gradient(function: Callable[[Array], float], at: Array, scale: Array) -> Array:
+    gradient = np.zeros_like(scale)
+    for index in np.flatnonzero(scale):
+        step = np.zeros_like(gradient)
+        step[index] = 1e-4 * scale[index]
+        gradient[index] = (function(at + step) - function(at - step)) / (2 * step[index])
+    return gradient
 
 
 def variance_of_mean(chains: Sequence[Array]) -> float:

@@ -13,6 +13,8 @@ class DrawsDecision(Decision):
     margin_se: float
     """The margin's Monte Carlo standard error."""
     zero_in_reduced: list[str]
+    left_out: dict[str, dict[str, str]]
+    """For "full" and "reduced", every column that is not in the loss, with the reason."""
 
     @property
     def margin(self) -> float:
@@ -24,7 +26,9 @@ class DrawsDecision(Decision):
         return abs(self.margin) < 2 * self.margin_se
 
     def facts(self) -> dict[str, Any]:
-        return self.named("margin", "margin_se", "within_monte_carlo_error", "zero_in_reduced")
+        return self.named(
+            "margin", "margin_se", "within_monte_carlo_error", "zero_in_reduced", "left_out"
+        )
 
     def remarks(self) -> list[Block]:
         error = f"The margin has a Monte Carlo standard error of {self.margin_se:.2g}."

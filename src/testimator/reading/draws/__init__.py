@@ -1,0 +1,1 @@
+"""Posterior draws, each format by its own rules."""
