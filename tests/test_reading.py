@@ -7,8 +7,8 @@ from pytest import approx
 
 from testimator import InputError
 from testimator.reading import numerals
+from testimator.reading.clock import of as clock
 from testimator.reading.files import read
-from testimator.reading.times import clock
 
 CLEAN = "name,größe,y\nu,1.5,1200\nv w,-2.25,30\nx,0.125,4\n"
 SAVED = {

@@ -4,7 +4,7 @@ A QR factorisation compresses the constant, the predictors and the response to a
 columns have the lengths and angles of the original ones, so every model is fitted from it alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +18,9 @@ CONSTANT = 0
 
 ROUNDING = 2e-14
 """A sum this small, relative to its terms, is zero: spreadsheets save 15 digits."""
+
+ALIASED = 1e-11
+"""A column of a factor of which earlier columns leave less than this share is left out."""
 
 BLOCK_ROWS = 4096
 
@@ -35,31 +38,37 @@ class Response:
     """The sum of squares that no column of the triangle can explain."""
 
 
-def compress(predictors: Sequence[Array], response: Array) -> tuple[Array, Response]:
+def compress(
+    predictors: Sequence[Array], response: Array, root_weights: Array | None = None
+) -> tuple[Array, Response]:
     """The triangle of the constant and the predictors, and the response in its coordinates."""
     columns, n = [*predictors, response], len(response)
-    is_small = n * len(columns) ** 2 <= SMALL
-    triangle = _in_extended_precision(columns) if is_small else _in_blocks(columns)
+    factorise = _in_extended_precision if n * len(columns) ** 2 <= SMALL else _in_blocks
+    triangle = factorise(columns, root_weights)
     return triangle[:-1, :-1], Response(n, triangle[:-1, -1], triangle[-1, -1] ** 2)
 
 
-def _in_blocks(columns: list[Array]) -> Array:
+def _in_blocks(columns: list[Array], root_weights: Array | None) -> Array:
     """The design is never copied whole; it is centred, so that a distant origin costs no digits."""
     means, n = np.array([column.mean() for column in columns]), len(columns[0])
     width = len(columns) + 1
-    triangle = np.zeros((width, width), order="F")
+    triangle, panel = np.zeros((width, width), order="F"), min(width, 8 if width < 200 else 32)
     for start in range(0, n, BLOCK_ROWS):
         block = np.ones((width, min(BLOCK_ROWS, n - start)))
         for row, column, mean in zip(block[1:], columns, means, strict=True):
             np.subtract(column[start : start + BLOCK_ROWS], mean, out=row)
-        triangle = lapack.dtpqrt(0, min(8, width), triangle, block.T, True, True)[0]
+        if root_weights is not None:
+            block *= root_weights[start : start + BLOCK_ROWS]
+        triangle = lapack.dtpqrt(0, panel, triangle, block.T, True, True)[0]
     triangle[0, 1:] += triangle[0, 0] * means
     return triangle
 
 
-def _in_extended_precision(columns: list[Array]) -> Array:
+def _in_extended_precision(columns: list[Array], root_weights: Array | None) -> Array:
     """Modified Gram-Schmidt, which LAPACK lacks for long doubles. It gains up to five digits."""
     rest = np.array([np.ones(len(columns[0])), *columns], np.longdouble)
+    if root_weights is not None:
+        rest *= root_weights
     triangle = np.zeros((len(rest), len(rest)))
     for index, column in enumerate(rest):
         unit = column / (np.sqrt(column @ column) or 1)
@@ -88,6 +97,23 @@ def dependent_columns(triangle: Array, columns: Sequence[int]) -> list[int]:
         return []
     involved = weights[:, vanishing[0]]
     return [columns[index] for index in np.flatnonzero(involved > 1e-9 * involved.max()).tolist()]
+
+
+def aliased_columns(triangle: Array, columns: Sequence[int], optional: Set[int]) -> list[int]:
+    """Those of the `optional` columns that are combinations of earlier ones."""
+    if not optional or not dependent_columns(triangle, columns):
+        return []
+    basis, rank, aliased = np.zeros((len(columns), len(triangle))), 0, []
+    for column in columns:
+        rest = triangle[:, column]
+        for _ in range(2):  # Twice is enough to undo rounding.
+            rest = rest - (basis[:rank] @ rest) @ basis[:rank]
+        length = np.linalg.norm(rest)
+        if length > ALIASED * np.linalg.norm(triangle[:, column]):
+            basis[rank], rank = rest / length, rank + 1
+        elif column in optional:
+            aliased.append(column)
+    return aliased
 
 
 class Model:

@@ -1,7 +1,8 @@
 from typing import Annotated, Any
 
 from testimator import options
-from testimator.formulas.design import Design
+from testimator.formulas.frame import ROWS_AS_TIME, ModelFrame
+from testimator.formulas.models import Models
 from testimator.least_squares import Fit
 from testimator.options import Option
 from testimator.reading.files import as_data
@@ -22,7 +23,8 @@ def check(
     >>> check({"y": [(t / 5) ** 2 for t in range(40)]}, "y ~ 1").adequate
     False
     """
-    design = Design(as_data(data), [model], order_by)
+    frame = ModelFrame(as_data(data), [model], order_by)
     if order_by is None:
-        design.data.notice(design.ROWS_AS_TIME)
-    return Adequacy.of(design, Fit(design.model(0), design.response), model, in_order=True)
+        frame.data.notice(ROWS_AS_TIME)
+    models = Models(frame)
+    return Adequacy.of(frame, Fit(models.model(0), models.response), model, in_order=True)

@@ -9,7 +9,7 @@ from testimator.errors import InputError
 from testimator.families import normal as family
 from testimator.families.normal import LOSSES, Posterior
 from testimator.formulas.candidates import contest_of
-from testimator.formulas.design import Design
+from testimator.formulas.frame import ModelFrame
 from testimator.options import Option
 from testimator.results.adequacy import Adequacy
 from testimator.results.decision import Estimates, classical_test, plain
@@ -51,7 +51,7 @@ def regression(
     candidates, prior = contest.candidates, contest.prior
     if at is not None and loss != "control":
         design.data.notice(f"The point `at` serves the control loss; the loss here is {loss}.")
-    chain, posteriors = contest.chain(loss), candidates.posteriors(design.response, prior)
+    chain, posteriors = contest.chain(loss), candidates.posteriors(contest.response, prior)
     is_grid = np.ndim(prior.n0) > 0
     rival = 1 if is_grid else 1 + int(chain.reduced_step)
     names, estimates = _estimates(design, posteriors, chain)
@@ -66,7 +66,7 @@ def regression(
         logarithms = [family.log_bayes_factor(each, larger) for each in posteriors[1:]]
         bayes = plain(np.choose(chain.reduced_step, logarithms))
     chosen = int(np.bincount(np.atleast_1d(chain.depth)).argmax())
-    in_order = bool(design.variables.order_by or design.variables.computed)
+    in_order = bool(design.order_by or design.uses_time)
     losses = [each for each in LOSSES if each != "control" or at is not None]
     return RegressionDecision(
         chain.overall,
@@ -89,7 +89,7 @@ def regression(
 
 
 def _estimates(
-    design: Design, posteriors: list[Posterior], chain: Chain
+    design: ModelFrame, posteriors: list[Posterior], chain: Chain
 ) -> tuple[list[str], Estimates]:
     """A coefficient that a model lacks is zero, unless the model has columns of its own."""
     full = posteriors[0].model

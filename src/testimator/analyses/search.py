@@ -10,8 +10,9 @@ from testimator import options
 from testimator.arrays import Array
 from testimator.errors import InputError
 from testimator.families.normal import Prior, information_criterion
-from testimator.formulas.design import Design
+from testimator.formulas.frame import ModelFrame
 from testimator.formulas.hierarchy import droppable
+from testimator.formulas.models import Models
 from testimator.least_squares import Response
 from testimator.options import Option
 from testimator.reading.files import as_data
@@ -52,12 +53,13 @@ def search(
     loss, method = options.choice("loss", loss, LOSSES), options.choice("method", method, METHODS)
     prior = Prior(None if n0 is None else options.positive("n0", n0))
     top = options.whole("top", top, 1, 100_000)
-    design = Design(as_data(data), [full])
-    model = design.model(0, spare_rows=3)
-    terms, within = droppable(design, model, options.names(keep))
+    design = ModelFrame(as_data(data), [full])
+    models = Models(design)
+    model = models.model(0, spare_rows=3)
+    terms, within = droppable(models, model, options.names(keep))
     place = {column: index for index, column in enumerate(model.columns)}
     space = Space(model, [[place[column] for column in term.columns] for term in terms], within)
-    one = design.response
+    one = models.response
     problem = Problem(space, Response(one.n, one.coordinates[None], one.unexplained), prior, loss)
     if problem.fit.is_exact.any():
         raise design.data.error(f"{full!r} fits exactly, so only rounding could rank its submodels")

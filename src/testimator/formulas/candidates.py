@@ -8,25 +8,40 @@ from testimator import options
 from testimator.errors import InputError
 from testimator.families.contest import Contest
 from testimator.families.normal import Candidates, Prior
-from testimator.formulas.design import Design
+from testimator.formulas.frame import ModelFrame
+from testimator.formulas.models import Models
 from testimator.reading.files import as_data
+from testimator.reading.settings import Reading
+
+OF_FRAME = ("order_by", "panel", "weights", "family")
 
 
-def contest_of(settings: Mapping[str, Any]) -> tuple[Design, list[str], Contest]:
-    """Also gives the formulas in the contest's order, from the full one down."""
-    n0, at, reduced = settings.get("n0"), settings.get("at"), settings["reduced"]
-    prior = Prior(None if n0 is None else options.grid("n0", n0))
+def frame_of(settings: Mapping[str, Any]) -> ModelFrame:
+    reduced = settings["reduced"]
     smaller = list(reduced) if isinstance(reduced, list | tuple) and reduced else [reduced]
-    data = as_data(settings["data"])
-    design = Design(data, [settings["full"], *smaller], settings.get("order_by"))
-    formulas, candidates = _arrange(design, prior)
-    point = None if at is None else design.point(options.pairs("at", at))
-    return design, formulas, Contest(candidates, design.response, prior, point)
+    reading: Any = {name: settings[name] for name in Reading.__annotations__ if name in settings}
+    shared = {name: settings[name] for name in OF_FRAME if name in settings}
+    return ModelFrame(as_data(settings["data"], **reading), [settings["full"], *smaller], **shared)
 
 
-def _arrange(design: Design, prior: Prior) -> tuple[list[str], Candidates]:
-    spare = 3 if prior.n0 is None else 1  # A flat prior's variance is finite only from there.
-    full, *smaller = [(text, design.model(i, spare)) for i, text in enumerate(design.formulas)]
+def contest_of(settings: Mapping[str, Any]) -> tuple[ModelFrame, list[str], Contest]:
+    """Also gives the formulas in the contest's order, from the full one down."""
+    models = Models(frame_of(settings))
+    return models.frame, *normal_contest(models, settings.get("n0"), settings.get("at"))
+
+
+def normal_contest(models: Models, n0: Any, at: Any) -> tuple[list[str], Contest]:
+    frame, prior = models.frame, Prior(None if n0 is None else options.grid("n0", n0))
+    # A flat prior's variance is finite only with three spare rows.
+    formulas, candidates = arrange(models, spare_rows=3 if n0 is None else 1)
+    point = None if at is None else frame.recipe.point(options.pairs("at", at), frame.data)
+    return formulas, Contest(candidates, models.response, prior, point)
+
+
+def arrange(models: Models, spare_rows: int) -> tuple[list[str], Candidates]:
+    """The formulas and their models, from the full one down."""
+    formulas = models.frame.formulas
+    full, *smaller = [(text, models.model(i, spare_rows)) for i, text in enumerate(formulas)]
     ranked = [full, *sorted(smaller, key=lambda pair: -pair[1].size)]
     for (above, larger), (below, model) in pairwise(ranked):
         if model.contains(larger):
@@ -36,6 +51,6 @@ def _arrange(design: Design, prior: Prior) -> tuple[list[str], Candidates]:
         if len(smaller) > 1 and not larger.contains(model):
             raise InputError(f"a chain needs nested models, and {below!r} is not within {above!r}")
     largest = full[1].union(ranked[1][1])
-    design.require_rows("the union of the models", largest.size, spare)
-    design.require_rows(repr(full[0]), 1, 2)
+    models.require_rows("the union of the models", largest.size, spare_rows)
+    models.require_rows(repr(full[0]), 1, 2)
     return [text for text, _ in ranked], Candidates([model for _, model in ranked], largest)

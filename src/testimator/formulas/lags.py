@@ -2,27 +2,30 @@
 
 import numpy as np
 
-from testimator.formulas.design import Design
-from testimator.formulas.variables import ALIAS
+from testimator.formulas.frame import ModelFrame
+from testimator.formulas.syntax import Column, Node, walk
+from testimator.formulas.variables import is_of_time
 from testimator.least_squares import CONSTANT, Model
 
 LONGEST_BY_HAND = 12
 
 
-def response_lags(design: Design, model: Model) -> list[int]:
+def response_lags(frame: ModelFrame, model: Model) -> list[int]:
     """Their places in the model, whether lag() made them or the user did."""
-    response = set(ALIAS.findall(design.response_code))
-    lags = design.variables.lagged.items()
-    own = {alias for alias, inner in lags if response.intersection(ALIAS.findall(inner))}
-    terms = [term for terms in design.terms for term in terms]
-    named = {c for t in terms if own.intersection(ALIAS.findall(str(t.factors))) for c in t.columns}
+    response = {node for node in walk(frame.response) if isinstance(node, Column)}
 
-    longest = min(LONGEST_BY_HAND, design.n // 2)
-    rows = np.arange(longest, min(design.n, 200))
-    earlier = design.y[rows - np.arange(1, longest + 1)[:, None]]
+    def lags_response(variable: Node) -> bool:
+        return any(response.intersection(walk(part)) for part in walk(variable) if is_of_time(part))
+
+    terms = [term for terms in frame.terms for term in terms]
+    named = {c for term in terms if any(map(lags_response, term.variables)) for c in term.columns}
+
+    longest = min(LONGEST_BY_HAND, frame.n // 2)
+    rows = np.arange(longest, min(frame.n, 200))
+    earlier = frame.y[rows - np.arange(1, longest + 1)[:, None]]
 
     def is_made_by_hand(column: int) -> bool:
-        return column != CONSTANT and (earlier == design.columns[column][rows]).mean(1).max() > 0.8
+        return column != CONSTANT and (earlier == frame.columns[column][rows]).mean(1).max() > 0.8
 
     return [
         i for i, column in enumerate(model.columns) if column in named or is_made_by_hand(column)

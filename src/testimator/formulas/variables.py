@@ -1,193 +1,213 @@
-"""The variables that formulas name.
+"""Evaluate a formula's variables on a table. Only the functions that are listed can be called."""
 
-Each gets a neutral alias before formulaic sees it, so no column name is ever evaluated.
-"""
-
-import ast
-import re
-from functools import cached_property
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from testimator.arrays import Array
 from testimator.errors import InputError, listing
-from testimator.formulas.arithmetic import (
-    CALLABLE,
-    CONTRASTS,
-    FUNCTIONS,
-    RENAMED,
-    require_arithmetic,
+from testimator.formulas.functions import CONSTANTS, FUNCTIONS
+from testimator.formulas.syntax import (
+    COMPARISONS,
+    STRENGTH,
+    Call,
+    Column,
+    Constant,
+    FormulaError,
+    Node,
+    Word,
+    show,
 )
-from testimator.options import number
-from testimator.reading import times
+from testimator.formulas.transforms import TRANSFORMS
+from testimator.formulas.values import (
+    Factor,
+    Truth,
+    Value,
+    factor,
+    is_constant,
+    is_missing,
+    label,
+    numbers,
+    places,
+    several,
+    take,
+    whole,
+)
+from testimator.reading.clock import Clock
 from testimator.reading.data import Data
 
-ALIAS = re.compile(r"_v\d+_")
-MOST_LEVELS = 1000
+OF_TIME = ("lag", "diff", "trend", "season")
+CONDITIONAL = ("ifelse", "C", "cut", "relevel", "&", "|", "!", *COMPARISONS)
+"""As in R, these take an undefined number for a missing one."""
+LONGEST_LAG = 100_000
+NAMED = sorted({*FUNCTIONS, *TRANSFORMS, "lag", "diff", "factor"} - {*STRENGTH, "("}, key=str.lower)
+
+
+@dataclass
+class Learned:
+    """What the data taught the formulas, which new rows follow."""
+
+    kinds: dict[Node, type] = field(default_factory=dict)
+    """Whether a column or a lag holds numbers, truths or levels."""
+    levels: dict[Node, list[str]] = field(default_factory=dict)
+    """Of whatever is made a factor."""
+    transforms: dict[Node, Callable[[Array], Value]] = field(default_factory=dict)
+
+
+def is_of_time(node: Node) -> bool:
+    return node in (Word("trend"), Word("season")) or getattr(node, "function", "") in (
+        "lag",
+        "diff",
+    )
 
 
 class Variables:
-    """The columns, lags and trend that some formulas use, by alias."""
+    """With what was `learned`, the rows are new: they bring their lags and trend as columns."""
 
-    def __init__(self, data: Data, order_by: str | None) -> None:
-        self.data, self.order_by = data, order_by
-        self.aliases: dict[str, str] = {}
-        self.shown: dict[str, str] = {}
-        self.computed: dict[str, Array] = {}
-        self.factors: set[str] = set()
-        """The aliases that stand for a column inside C(); elsewhere it has another."""
-        self.lagged: dict[str, str] = {}
-        """For the alias of each lag, the expression that it lags."""
+    def __init__(
+        self, data: Data, clock: Clock | None = None, learned: Learned | None = None
+    ) -> None:
+        self.data, self.clock = data, clock
+        self.are_new, self.learned = learned is not None, learned or Learned()
+        self._values: dict[Node, Value] = {}
 
-    @cached_property
-    def clock(self) -> times.Clock:
-        return times.clock(self.data, self.order_by)
+    def value(self, node: Node) -> Value:
+        if node not in self._values:
+            with np.errstate(all="ignore"):
+                value = self._evaluate(node)
+            is_number = isinstance(value, np.ndarray | np.floating) and value.ndim == 0
+            self._values[node] = float(value) if is_number else value
+        return self._values[node]
 
-    @cached_property
-    def _token(self) -> re.Pattern[str]:
-        def needs_matching(name: str) -> bool:
-            words = re.findall(r"[^\W\d][\w.]*", name)
-            is_expression = all(self.data.has(word) or word in FUNCTIONS for word in words)
-            return words != [name] and not is_expression
+    def _evaluate(self, node: Node) -> Value:
+        if isinstance(node, Constant):
+            return node.value
+        if isinstance(node, Column) or is_of_time(node):
+            if self.are_new:
+                return self._read(getattr(node, "name", show(node)), self.learned.kinds[node])
+            value = self._column(node.name) if isinstance(node, Column) else self._of_time(node)
+            self.learned.kinds[node] = type(value)
+            return value
+        if isinstance(node, Word):
+            if node.text not in CONSTANTS:
+                raise FormulaError(f"{node.text!r} is out of place")
+            return CONSTANTS[node.text]
+        if node.function in TRANSFORMS:
+            return self._transformed(node)
+        if node.function not in FUNCTIONS:
+            raise FormulaError(
+                f"there is no function {node.function!r}; there are {listing(NAMED, 99)}"
+            )
+        if node.function == "C" and node.arguments:
+            return self._call(node, FUNCTIONS["C"], self._as_factor(node.arguments[0]))
+        if node.function in ("==", "!=", "%in%") and not self.are_new:
+            self._require_levels(*node.arguments)
+            self._require_levels(*node.arguments[::-1])
+        return self._call(node, FUNCTIONS[node.function])
 
-        odd = sorted(filter(needs_matching, self.data.names), key=len, reverse=True)
-        return re.compile(
-            r"""`(?P<quoted>[^`]+)`|\bQ\((["'])(?P<q>.+?)\2\)"""
-            rf"|(?<![\w.])(?P<odd>(?i:{'|'.join(map(re.escape, odd)) or '(?!)'}))(?![\w.])"
-            r"""|"[^"]*"|'[^']*'|\^|\btrend\(\)"""
-            r"|(?<![\w.])(?P<word>(?!\.?\d)[\w.]+)(?P<next>\s*(?:\(|=(?!=)))?"
+    def _call(self, node: Call, function: Callable[..., Any], *first: Value) -> Any:
+        """`first` stands in for the first argument."""
+        arguments = [*first, *map(self.value, node.arguments[len(first) :])]
+        keywords = {name.replace(".", "_"): self.value(value) for name, value in node.keywords}
+        try:
+            inspect.signature(function).bind(*arguments, **keywords)
+        except TypeError as error:
+            raise FormulaError(f"in {show(node)}: {error}") from error
+        try:
+            return function(*arguments, **keywords)
+        except FormulaError as error:
+            for column in filter(lambda each: isinstance(each, Column), node.arguments):
+                if "numbers are needed" in str(error):
+                    self.data.numbers(show(column))  # It names the cell that is no number.
+            raise FormulaError(f"in {show(node)}, {error}") from error
+
+    def _column(self, name: str) -> Value:
+        if self.data.is_logical(name):
+            return self._read(name, Truth)
+        if not self.data.is_numeric(name):
+            return self._read(name, Factor)
+        try:
+            return self.data.numbers(name)
+        except InputError as error:
+            if self.data.column(name).nunique() > 10:
+                raise
+            raise InputError(f"{error}; if the column is a factor, write C({name})") from error
+
+    def _read(self, name: str, kind: type) -> Value:
+        if kind is Factor:
+            return Factor.of(self.data.labels(name))
+        values = self.data.numbers(name)
+        return Truth(values) if kind is Truth else values
+
+    def _as_factor(self, node: Node) -> Factor:
+        """A column is taken as it is written, so that 1.10 is not 1.1."""
+        found = factor(
+            self._read(node.name, Factor) if isinstance(node, Column) else self.value(node)
         )
+        return self.recoded(node, found, self.learned.levels.setdefault(node, found.levels))
 
-    def encode(self, text: str, dot: str | None = None) -> str:
-        """The text with aliases for its variables. With `dot`, a `.` is all but what that names."""
+    def recoded(self, node: Node, value: Factor, levels: list[str]) -> Factor:
+        """With the levels that the data had; any other is refused."""
+        codes = value.each(places(value.levels, levels), -1)
+        for row in np.flatnonzero((codes < 0) & (value.codes >= 0))[:1]:
+            cause = f"{show(node)} must be one of {listing(levels, 20)}"
+            raise self.data.error(f"{cause}, not {value.levels[value.codes[row]]!r}", row=row)
+        return Factor(codes, levels, value.contrast)
 
-        def replace(match: re.Match[str]) -> str:
-            if name := match["quoted"] or match["q"] or match["odd"]:
-                return self.alias(name)
-            if match["word"] == "." and dot is not None:
-                return self._others(dot)
-            if match["word"]:
-                return self._word(match["word"], (match["next"] or "").strip())
-            return self._word("trend", "") if match[0] == "trend()" else match[0].replace("^", "**")
-
-        encoded = self._token.sub(replace, text)
-        while (start := encoded.rfind("lag(")) >= 0:
-            depths = np.cumsum([(c == "(") - (c == ")") for c in encoded[start + 3 :]])
-            if depths.all():
-                raise SyntaxError("a bracket is not closed")
-            end = start + 4 + int(np.flatnonzero(depths == 0)[0])
-            encoded = encoded[:start] + self._lag(encoded[start:end]) + encoded[end:]
-        return re.sub(r"(?<=\bC\()\s*(_v\d+_)(?=\s*[,)])", self._as_factor, encoded)
-
-    def _as_factor(self, match: re.Match[str]) -> str:
-        if match[1] in self.computed:
-            return match[1]
-        alias = self.aliases.setdefault(f"\0C{match[1]}", f"_v{len(self.aliases)}_")
-        self.shown[alias] = self.shown[match[1]]
-        self.factors.add(alias)
-        return alias
-
-    def decode(self, text: str) -> str:
-        return ALIAS.sub(lambda match: self.shown.get(match[0], match[0]), text)
-
-    def alias(self, name: str, values: Array | None = None) -> str:
-        key = self.data.find(name) if values is None else f"\0{name}"
-        alias = self.aliases.setdefault(key, f"_v{len(self.aliases)}_")
-        self.shown.setdefault(alias, name)
-        if values is not None:
-            self.computed[alias] = values
-        return alias
-
-    def _word(self, word: str, following: str) -> str:
-        name = RENAMED.get(word.removeprefix("np."), word.removeprefix("np."))
-        if following == "=" or CONTRASTS.fullmatch(word):
-            return word + following
-        if following == "(":
-            if name not in CALLABLE:
-                raise SyntaxError(
-                    f"there is no function {word!r}; there are {listing(CALLABLE, 40)}"
+    def _require_levels(self, variable: Node, other: Node) -> None:
+        """A comparison with a level that no row has is a slip, which R would call false."""
+        value, others = self.value(variable), several(self.value(other))
+        texts = [label(each) for each in others if is_constant(each)]
+        involves_text = isinstance(value, Factor) or any(isinstance(each, str) for each in others)
+        if not involves_text or isinstance(value, tuple) or is_constant(value):
+            return
+        levels = factor(value).levels
+        for text, place in zip(texts, places(texts, levels), strict=True):
+            if place < 0:
+                raise FormulaError(
+                    f"{show(variable)} has no level {text!r}; it has {listing(map(repr, levels))}"
                 )
-            return name + following
-        if word not in self.data.names and name in ("True", "False", "pi", "Sum"):
-            return self.alias(word) if self.data.has(word) else name
-        if word == "trend" and not self.data.has(word):
-            trend = np.full(len(self.data.frame), np.nan)
-            trend[self.clock.rows] = self.clock.periods + 1
-            return self.alias(word, trend)
-        return self.alias(word)
 
-    def _others(self, response: str) -> str:
-        names = [
-            name
-            for name in self.data.names
-            if self.aliases.get(name) not in ALIAS.findall(response)
-        ]
-        if labels := [name for name in names if self.data.is_row_label(name)]:
-            self.data.notice(f"The dot leaves out {listing(labels)}, which only labels the rows.")
-        return f"({' + '.join(self.alias(name) for name in names if name not in labels) or '1'})"
+    def _transformed(self, node: Call) -> Value:
+        if not node.arguments:
+            raise FormulaError(f"{show(node)} needs a column")
+        x = numbers(self.value(node.arguments[0]))
+        if node not in self.learned.transforms:
+            known = x[~np.isnan(x)] if x.ndim else x
+            if known.size < 2 or np.isinf(known).any():
+                raise FormulaError(f"{show(node)} needs a column of finite numbers")
+            self.learned.transforms[node] = self._call(node, TRANSFORMS[node.function], known)
+        return self.learned.transforms[node](x)
 
-    def _lag(self, text: str) -> str:
-        call: Any = require_arithmetic(text)
-        inner, *rest = map(ast.unparse, [*call.args, *(each.value for each in call.keywords)])
-        steps = rest[0] if rest else "1"
-        if len(rest) > 1 or not steps.isdigit() or int(steps) < 1:
-            raise SyntaxError("write lag(x) or lag(x, 2), with a positive whole number")
-        columns = {alias: self.numbers(alias) for alias in ALIAS.findall(inner)}
-        with np.errstate(all="ignore"):
-            values = np.asarray(eval(inner, {"__builtins__": {}}, FUNCTIONS | columns), float)
-        name = f"lag({inner})" if steps == "1" else f"lag({inner}, {steps})"
-        alias = self.alias(self.decode(name), self.clock.lagged(values, int(steps)))
-        self.lagged[alias] = inner
-        return alias
+    def _of_time(self, node: Node) -> Value:
+        clock = self.clock
+        if clock is None:
+            raise FormulaError(f"{show(node)} is out of place")
 
-    def numbers(self, alias: str) -> Array:
-        if alias in self.computed:
-            return self.computed[alias]
-        return self.data.numbers(self.shown[alias])
+        def lag(x: Value, k: Value = 1) -> Value:
+            if isinstance(k, tuple):
+                raise FormulaError("a range of lags makes terms, and cannot be computed with")
+            return take(x, clock.earlier(whole(k, "a lag", 1, LONGEST_LAG)))
 
-    def values(self, alias: str) -> Array | pd.Categorical:
-        name, is_declared_factor = self.shown[alias], alias in self.factors
-        if alias in self.computed:
-            return self.computed[alias]
-        if self.data.is_numeric(name) and not is_declared_factor:
-            try:
-                return self.numbers(alias)
-            except InputError as error:
-                if self.data.column(name).nunique() > 10:
-                    raise
-                raise InputError(f"{error}; if the column is a factor, write C({name})") from error
-        labels = self.data.labels(name)
-        levels = len(labels.categories)
-        if levels > MOST_LEVELS:
-            raise self.data.error(f"{levels:,} levels are past the limit of {MOST_LEVELS:,}", name)
-        if levels > max(10, len(labels) * 0.6) and not is_declared_factor:
-            cause = f"holds {levels} different texts, such as {labels.categories[0]!r}"
-            raise self.data.error(f"{cause}; if it is a factor, write C({name})", name)
-        return labels
+        def diff(x: Value, k: Value = 1) -> Array:
+            return numbers(x) - numbers(lag(x, k))
 
-    def point(self, given: dict[str, str], needed: dict[str, Any]) -> pd.DataFrame:
-        """One row with the given values of the `needed` variables, which are typed like theirs."""
-        exact = {self.shown[alias] for alias in needed}
-        row: dict[str, Any] = {}
-        for name, text in given.items():
-            same = str if name in exact else str.casefold
-            aliases = [alias for alias in needed if same(self.shown[alias]) == same(name)]
-            row |= {alias: _typed(name, text, needed[alias]) for alias in aliases}
-            if not aliases:
-                self.data.find(name)
-        if lacking := [self.shown[alias] for alias in needed if alias not in row]:
-            raise InputError(f"at needs a value for {listing(lacking)}")
-        return pd.DataFrame(row, index=[0])
+        if isinstance(node, Call):
+            return self._call(node, lag if node.function == "lag" else diff)
+        if node == Word("trend"):
+            return clock.by_row(clock.times + 1)
+        if clock.phases is None:
+            raise FormulaError("season needs `order_by`, with dates such as months or quarters")
+        return factor(clock.by_row(clock.phases + 1))
 
-
-def _typed(name: str, text: str, like: Array | pd.Categorical) -> Any:
-    if isinstance(like, pd.Categorical):
-        levels = {str(level): level for level in like.categories}
-        spellings = text, text.removesuffix(".0"), text.capitalize(), text.lower()
-        level = next((levels[each] for each in spellings if each in levels), None)
-        if level is None:
-            raise InputError(f"at: {name} must be one of {listing(levels)}, not {text!r}")
-        return pd.Categorical([level], like.categories)
-    return [number(f"at: {name}", text)]
+    def lacking(self, node: Node) -> Array:
+        """The rows where a variable is missing, as opposed to undefined like log(-1)."""
+        missing = is_missing(self.value(node))
+        if not isinstance(node, Call) or is_of_time(node) or node.function in CONDITIONAL:
+            return missing
+        inner = [each for each in node.arguments if not isinstance(self.value(each), tuple)]
+        return missing & reduce(np.logical_or, map(self.lacking, inner), np.array(False))

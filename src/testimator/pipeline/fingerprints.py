@@ -10,7 +10,7 @@ import testimator
 
 SOURCE = Path(testimator.__file__).parents[1]
 PACKAGES = (
-    *("numpy", "scipy", "pandas", "matplotlib", "formulaic", "sympy"),
+    *("numpy", "scipy", "pandas", "matplotlib", "sympy"),
     *("python-calamine", "charset-normalizer", "jinja2", "nbclient"),
 )
 

@@ -1,4 +1,4 @@
-"""Put rows in the order of a column of numbers or dates, and find the gaps."""
+"""Read a column of numbers or dates as times on an even scale."""
 
 import re
 import warnings
@@ -9,7 +9,6 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from testimator.arrays import Array
-from testimator.errors import counted
 from testimator.reading.data import Data
 
 LONGEST_HOLIDAY = 4
@@ -33,73 +32,36 @@ OTHER_FORMATS = (
 )
 
 
+DAY = 86_400
+
+
 @dataclass(frozen=True)
-class Clock:
-    """`rows` lists positions in the frame by time; neighbours' `periods` differ by one."""
+class Scale:
+    """Times as numbers, with the lengths of the calendar's cycles on that scale."""
 
-    rows: Array
-    periods: Array
+    times: Array
+    cycles: tuple[float, ...] = ()
 
-    @property
-    def gaps(self) -> int:
-        return int(np.count_nonzero(np.diff(self.periods) > 1))
-
-    def agrees_with(self, other: "Clock") -> bool:
-        return np.array_equal(self.rows, other.rows) and np.array_equal(self.periods, other.periods)
-
-    def lagged(self, values: Array, lag: int) -> Array:
-        """The values of `lag` periods earlier, in the frame's order; NaN where there is none."""
-        earlier = np.searchsorted(self.periods, self.periods - lag)
-        exists = self.periods[earlier] == self.periods - lag
-        result = np.full(len(values), np.nan)
-        result[self.rows[exists]] = values[self.rows[earlier[exists]]]
-        return result
+    def cycle(self, step: float) -> float:
+        """The shortest that has several such steps, or 0."""
+        return next((length for length in self.cycles if length > 1.5 * step), 0.0)
 
 
-def clock(data: Data, name: str | None) -> Clock:
-    """Without a column, time is the order of the rows."""
-    if name is None:
-        return Clock(np.arange(len(data.frame)), np.arange(len(data.frame)))
-    readings = [_clock(data, name, times) for times in _readings(data, name)]
-    # Of day first and month first, only the right one makes a long series regular.
-    unbroken = [
-        (each, True) for each, even in readings if even and not each.gaps and len(each.rows) > 7
-    ]
-    (chosen, is_regular), *others = unbroken or readings
-    if not all(chosen.agrees_with(other) for other, _ in others):
-        raise data.error("the day and the month cannot be told apart; write 2024-01-31", name)
-    if not is_regular:
-        if len(chosen.rows) < len(data.frame):
-            raise data.error("the time is empty", name, int(data.column(name).isna().argmax()))
-        data.notice(f"{name!r} is unevenly spaced; each row counts as one step.")
-    elif chosen.gaps:
-        data.notice(f"{name!r} has {counted(chosen.gaps, 'gap')}, which no lag bridges.")
-    return chosen
+def holds_dates(data: Data, name: str) -> bool:
+    """Whether a column may hold dates or years, by a look that costs little."""
+    column = data.column(name).dropna().head(1000)
+    if column.dtype.kind in "iuf":
+        values = column.to_numpy(float)
+        is_coded = _decode(values).times is not values
+        return values.size > 2 and (is_coded or bool(((values > 1500) & (values < 2200)).all()))
+    return len(column) > 2 and bool(re.search(r"\d{4}|\d\d?[-/.]\w+[-/.]\d\d", str(column.iloc[0])))
 
 
-def _clock(data: Data, name: str, times: Array) -> tuple[Clock, bool]:
-    """Also says whether the times lie on a regular grid."""
-    rows = np.argsort(times, kind="stable")[: np.count_nonzero(~np.isnan(times))]
-    steps = np.diff(times[rows])
-    if not steps.size:
-        raise data.error("fewer than two rows have a time", name)
-    if not steps.all():
-        first, second = rows[steps.argmin() :][:2]
-        when = data.column(name).iloc[first]
-        cause = f"the time {when} is repeated from row {data.frame.index[first]}"
-        raise data.error(cause, name, second)
-    steps = steps / np.quantile(steps, 0.25, method="lower")
-    whole = np.maximum(np.round(steps), 1)
-    is_regular = bool((np.abs(steps / whole - 1) < 0.2).all() and (whole == 1).mean() >= 0.5)
-    periods = np.cumsum([0, *whole]).astype(int) if is_regular else np.arange(len(rows))
-    return Clock(rows, periods), is_regular
-
-
-def _readings(data: Data, name: str) -> list[Array]:
+def scales(data: Data, name: str) -> list[Scale]:
     """The column on a numeric scale, in each way that it can be read."""
     column = data.column(name)
     if column.dtype.kind == "m":
-        return [column.dt.total_seconds().to_numpy(float)]
+        return [Scale(column.dt.total_seconds().to_numpy(float))]
     if column.dtype.kind in "iuf":
         return [_decode(data.numbers(name))]
     if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype.kind in "iuf":
@@ -114,7 +76,7 @@ def _readings(data: Data, name: str) -> list[Array]:
     quarters = text.str.replace(r"(?i)^(Q[1-4])\W*(\d{4})$", r"\2\1", regex=True)
     parts = quarters.str.extract(r"(?i)^(\d{4})\W*Q([1-4])$").astype(float).to_numpy()
     if np.array_equal(np.isnan(parts[:, 0]), text.isna()):
-        return [parts @ [4, 1]]
+        return [Scale(parts @ [4, 1] - 1, (4,))]
     # Days keep their own date whatever their offset, and a week is its Monday.
     text = text.str.replace(r"[ T]00:00(:00)?([-+]\d\d:?\d\d|Z)$", "", regex=True)
     if text.dropna().str.fullmatch(r"\d{4}-?W\d\d").all():
@@ -150,7 +112,7 @@ def _dates(text: pd.Series, form: str) -> pd.Series:
     return dates
 
 
-def _decode(numbers: Array) -> Array:
+def _decode(numbers: Array) -> Scale:
     """Numbers such as 20240131, 202401, 2024.1 and 202452 are dates, months, quarters and weeks."""
     known = numbers[~np.isnan(numbers)]
     if known.size and known.min() > 1e7 and known.max() < 3e7 and not (known % 1).any():
@@ -161,27 +123,28 @@ def _decode(numbers: Array) -> Array:
         year, part = np.divmod(np.round(known * scale, 6), base)
         if np.isin(part, range(1, per_year + 1)).all() and ((year > 1000) & (year < 3000)).all():
             year, part = np.divmod(np.round(numbers * scale), base)
-            return year * per_year + part
+            return Scale(year * per_year + part - 1, (per_year,))
     if (
         known.size
         and ((known > 190000) & (known < 210000) & np.isin(known % 100, range(1, 54))).all()
     ):
         weeks = pd.Series(numbers).astype("Int64").astype("string") + "1"
         return _count(_dates(weeks, "%G%V%u"))
-    return numbers
+    return Scale(numbers, (1,) if ((known > 1000) & (known < 3000)).all() else ())  # Years.
 
 
-def _count(dates: pd.Series) -> Array:
+def _count(dates: pd.Series) -> Scale:
     """Dates in the unit in which they are evenly spaced: months, trading days or seconds."""
     distinct = pd.DatetimeIndex(dates.dropna().unique()).sort_values()
     days_apart = np.diff(distinct.to_numpy()) / np.timedelta64(1, "D")
     if days_apart.size and days_apart.min() >= 25 and (days_apart % days_apart.min()).any():
-        return (dates.dt.year * 12 + dates.dt.month).to_numpy(float)
+        return Scale((dates.dt.year * 12 + dates.dt.month - 1).to_numpy(float), (12,))
     is_daily = days_apart.size and days_apart.min() > 0.9 and np.median(days_apart) < 1.1
     if is_daily and distinct.dayofweek.max() < 5:
         days = distinct.tz_localize(None).to_numpy().astype("datetime64[D]")
         steps = np.busday_count(days[:-1], days[1:])
         if dates.notna().all():  # Else the holiday may be the row whose date is missing.
             steps[steps <= LONGEST_HOLIDAY + 1] = 1
-        return np.append(np.cumsum([0, *steps]), np.nan)[distinct.get_indexer(dates)]
-    return (dates - dates.min()).dt.total_seconds().to_numpy(float)
+        return Scale(np.append(np.cumsum([0, *steps]), np.nan)[distinct.get_indexer(dates)])
+    monday = dates.min().normalize() - pd.Timedelta(days=dates.min().dayofweek)
+    return Scale((dates - monday).dt.total_seconds().to_numpy(float), (DAY, 7 * DAY, 364 * DAY))

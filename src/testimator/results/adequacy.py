@@ -12,7 +12,7 @@ from testimator.adequacy.auxiliary import JOINT
 from testimator.adequacy.residuals import Regression
 from testimator.arrays import Array, squared_norm
 from testimator.errors import listing
-from testimator.formulas.design import Design
+from testimator.formulas.frame import ModelFrame
 from testimator.formulas.lags import response_lags
 from testimator.least_squares import Fit
 from testimator.results.base import Block, Result
@@ -35,7 +35,7 @@ class Adequacy(Result):
     notices: list[str] = field(default_factory=list)
 
     @classmethod
-    def of(cls, design: Design, fit: Fit, formula: str, in_order: bool) -> "Adequacy":
+    def of(cls, design: ModelFrame, fit: Fit, formula: str, in_order: bool) -> "Adequacy":
         fitted = Regression.of_fit(fit, design.columns, design.y)
         periods = design.periods if in_order else None
         lags = response_lags(design, fit.model) if in_order else []
@@ -48,7 +48,7 @@ class Adequacy(Result):
         errors = np.sqrt(fit.rss / fit.residual_df * squared_norm(fit.model.to_coefficients))
         names = [design.names[column] for column in fit.model.columns]
         coefficients = pd.DataFrame({"estimate": fit.coefficients, "standard_error": errors}, names)
-        order = (design.variables.order_by or "row") if in_order else None
+        order = (design.order_by or "row") if in_order else None
         series: Any = {"y": design.y.copy(), "residuals": fitted.residuals * ~fit.is_exact, "periods": design.periods}
         series |= {"name": design.response_name, **_time_axis(design)}
         return cls(formula, tests, coefficients, design.n, order, series, design.data.notices)
@@ -128,8 +128,8 @@ def _plain(value: Any) -> Any:
     return value if isinstance(value, str) else None if np.isnan(value) else float(value)
 
 
-def _time_axis(design: Design) -> dict[str, Array | str]:
-    name = design.variables.order_by
+def _time_axis(design: ModelFrame) -> dict[str, Array | str]:
+    name = design.order_by
     if name and design.data.column(name).dtype.kind in "iuf":
         times = design.data.numbers(name)[design.rows]
         if np.corrcoef(times, design.periods)[0, 1] > 0.9999:  # Not codes such as 202401.
