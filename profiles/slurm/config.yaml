@@ -3,3 +3,6 @@
 executor: slurm
 jobs: 100
 latency-wait: 60
+default-resources:
+  mem_mb: 1000 # A shard's size is fixed, so these hold for any number of replicates.
+  runtime: 10

@@ -1,73 +1,83 @@
-"""An example is a folder with example.yaml and its data: the third door to the analyses."""
+"""An example is a folder with example.yaml and its data: the third door to the analyses.
 
-from dataclasses import asdict, fields, replace
+Its values reach the analysis as the command line's do, as text.
+"""
+
 from pathlib import Path
 from typing import Any
 
-from testimator import analyses, schemas
-from testimator.errors import InputError, listing
-from testimator.options import declared
-from testimator.reading.data import Data
-from testimator.reading.files import read
-from testimator.results.base import Result
-from testimator.saving import read_json, read_table, write_json, write_table
+import numpy as np
+import pandas as pd
 
-ABOUT = ("kind", "title", "source", "description")
+from testimator import analyses, options, schemas
+from testimator.errors import InputError, listing
+from testimator.reading.files import as_table
+from testimator.reading.settings import Reading
+from testimator.results.base import Result
 
 
 def load(path: Path) -> dict[str, Any]:
-    """The checked settings of an example.yaml, with `Data` for each file that it names."""
-    settings = schemas.read_yaml(path)
+    """The checked settings of an example.yaml. Its files are named from the working folder."""
+    settings = schemas.read_words(path)
     if settings.get("kind") not in analyses.KINDS:
         raise InputError(f"{path}: key 'kind' must be one of {listing(analyses.KINDS)}")
-    options = declared(analyses.load(settings["kind"]))
+    declared = options.declared(analyses.load(settings["kind"]))
     schema = {
-        "properties": {key: {"type": ["string", "number"]} for key in ABOUT}
-        | {key: option.form.schema for key, (option, _) in options.items()},
-        "required": [key for key, (_, default) in options.items() if default is ...],
+        "properties": {key: {"type": "string"} for key in schemas.ABOUT}
+        | {key: {} for key in (*declared, "claims")},
+        "required": [key for key, (_, default) in declared.items() if default is ...],
         "additionalProperties": False,
     }
     schemas.validate(settings, schema, path)
-    for key in settings.keys() & options.keys():
-        if options[key][0].form.is_file:
-            files = [read(file) for file in schemas.named_files(path, settings[key])]
-            settings[key] = files if options[key][0].form.repeats else files[0]
+    for key in [key for key in settings if key in declared]:
+        settings[key] = _as_argument(path, key, settings[key], declared[key][0].form)
     return settings
 
 
+def _as_argument(path: Path, key: str, value: Any, form: options.Form) -> Any:
+    """What the command would pass for this option. A list stands for the option repeated."""
+    shapes = form.schema.get("type", [])
+    if isinstance(value, dict):
+        fits, parts = "object" in shapes, list(value.values())
+    else:
+        fits, parts = "array" in shapes, value
+    if not isinstance(value, str) and not (
+        fits and parts and all(isinstance(p, str) for p in parts)
+    ):
+        wanted = "one value or a list of values" if "array" in shapes else "one value"
+        raise InputError(f"{path}: key {key!r} must be {wanted}, not {value!r}")
+    if isinstance(value, dict):
+        keys: Any = {name: {} for name in form.schema.get("properties", ())}
+        if keys:
+            schemas.validate(
+                {key: value}, {"properties": {key: {**form.schema, "properties": keys}}}, path
+            )
+        return value
+    if form is options.FLAG:
+        return options.flag(f"{path}: key {key!r}", value)
+    if form.is_file:
+        files = [file.as_posix() for file in schemas.named_files(path, value)]
+        return files if form.repeats else files[0]
+    return [value] if form.repeats and isinstance(value, str) else value
+
+
+def files(example: dict[str, Any]) -> list[Path]:
+    """The files that an example reads."""
+    declared = options.declared(analyses.load(example["kind"]))
+    values = [value for key, value in arguments(example).items() if declared[key][0].form.is_file]
+    return [Path(file) for value in values for file in np.ravel(value)]
+
+
+def rows_read(example: dict[str, Any]) -> pd.DataFrame:
+    """The example's table as the reader sees it, each row with its number in the file."""
+    reading = {key: value for key, value in example.items() if key in Reading.__annotations__}
+    frame = as_table(example["data"], **reading).frame
+    return frame.rename_axis("source row").reset_index(allow_duplicates=True)
+
+
+def arguments(example: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in example.items() if key not in schemas.ABOUT}
+
+
 def analyse(example: dict[str, Any]) -> Result:
-    return analyses.load(example["kind"])(**{k: v for k, v in example.items() if k not in ABOUT})
-
-
-def store(example: dict[str, Any], path: Path) -> None:
-    """Write the example as JSON, beside a clean table for each of its files."""
-
-    def stored(data: Data, name: str) -> dict[str, Any]:
-        rows = data.frame.rename_axis("source row").reset_index(allow_duplicates=True)
-        write_table(rows, path.with_name(name))
-        about = asdict(replace(data, frame=None))
-        return about | {"frame": name, "columns": data.names}
-
-    files = {}
-    for key, value in example.items():
-        tables = value if isinstance(value, list) else [value]
-        if isinstance(tables[0], Data):
-            names = schemas.table_names(key, len(tables))
-            entries = list(map(stored, tables, names))
-            files[key] = entries if isinstance(value, list) else entries[0]
-    settings = {key: value for key, value in example.items() if key not in files}
-    write_json({"settings": settings, "files": dict(sorted(files.items()))}, path)
-
-
-def restore(path: Path) -> dict[str, Any]:
-    """The inverse of `store`."""
-
-    def restored(entry: Any) -> Any:
-        if isinstance(entry, list):
-            return list(map(restored, entry))
-        frame = read_table(path.with_name(entry["frame"]), index_col=0)
-        about = {field.name: entry[field.name] for field in fields(Data)}
-        return Data(**about | {"frame": frame.set_axis(entry["columns"], axis=1)})
-
-    stored = read_json(path)
-    return stored["settings"] | {key: restored(entry) for key, entry in stored["files"].items()}
+    return analyses.load(example["kind"])(**arguments(example))

@@ -12,6 +12,9 @@ import yaml
 
 from testimator.errors import InputError, listing
 
+ABOUT = ("kind", "title", "source", "description", "claims")
+"""The keys of an example.yaml that are no options of its analysis."""
+
 
 class _Loader(yaml.SafeLoader):
     """Refuses a repeated key, of which YAML would silently keep the last."""
@@ -23,16 +26,40 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
-def read_yaml(path: Path) -> dict[str, Any]:
-    """Keys may be spelt with hyphens, as on the command line; an empty value is no value."""
+class _WordLoader(_Loader):
+    """Guesses no types: to YAML, 010 is 8, NO is false and 1:10:5 is 4205."""
+
+    yaml_implicit_resolvers = {"<": _Loader.yaml_implicit_resolvers["<"]}  # noqa: RUF012
+
+
+def _read(path: Path, loader: type[_Loader]) -> dict[str, Any]:
     try:
         with path.open("rb") as stream:
-            settings = yaml.load(stream, _Loader)
+            pairs = yaml.load(stream, loader)
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from error
-    if not isinstance(settings, dict):
+    if not isinstance(pairs, dict):
         raise InputError(f"{path}: expected lines of the form key: value")
-    return {str(k).replace("-", "_"): v for k, v in settings.items() if v is not None}
+    settings = {str(key).replace("-", "_"): value for key, value in pairs.items()}
+    if len(settings) < len(pairs):
+        raise InputError(f"{path}: a key appears twice, with a hyphen and with an underscore")
+    return settings
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    return with_numbers(_read(path, _Loader))
+
+
+def read_words(path: Path) -> dict[str, Any]:
+    """Every value as the text that was typed. Keys may have hyphens, as on the command line.
+
+    A key that is empty, `null` or `~` is not set; but those words may well mark missing data.
+    """
+    return {
+        key: value
+        for key, value in _read(path, _WordLoader).items()
+        if value not in (("",) if key in ("missing", "separator") else ("", "null", "~"))
+    }
 
 
 def validate(settings: Any, schema: Mapping[str, Any], source: str | Path) -> None:
@@ -54,11 +81,6 @@ def _complaint(error: Any) -> str:
         lacking = next(key for key in error.rule_definition if key not in error.value)
         return f"key {place + lacking!r} is missing"
     return f"key {place[:-1]!r}{error.message.removeprefix(error.name)}, not {error.value!r}"
-
-
-def table_names(key: str, files: int) -> list[str]:
-    """What the clean copies of an option's files are called."""
-    return [f"{key}.csv"] if files == 1 else [f"{key}-{i + 1}.csv" for i in range(files)]
 
 
 def named_files(path: Path, value: Any) -> list[Path]:

@@ -1,95 +1,99 @@
-import dataclasses
-import json
-import re
-import time
-
-from testimator import analyses
-from testimator.pipeline import housekeeping
-
 WALKTHROUGH = "workflow/notebooks/walkthrough.ipynb"
-WALKTHROUGH_DATA = set(re.findall(r"examples/\w+/\w+\.csv", Path(WALKTHROUGH).read_text()))
-STARTED = time.time()
+WALKTHROUGH_DATA = sorted({*re.findall(r"examples/\w+/\w+\.csv", Path(WALKTHROUGH).read_text())})
+TEMPLATES = sorted(path for path in Path("workflow/report").rglob("[!.]*") if path.is_file())
+RULES = ["Snakefile", *sorted(Path("workflow/rules").glob("*.smk"))]
+
+# A new step joins one of these lists: the ledger reads the first, and the report both.
+EVIDENCE = [
+    *rules.derivation.output,
+    *rules.example1.output,
+    *rules.example2.output,
+    *rules.example3.output,
+    *rules.series.output,
+    *rules.t_test.output,
+    *rules.pool.output,
+]
+OTHER_RESULTS = [
+    *rules.goutis_robert_figures.output,
+    *rules.spanos_figures.output,
+    *rules.behaviour_figures.output,
+    *rules.poisson_draws.output,
+    *(file for s, n in SHARDS for file in expand(rules.simulate.output, study=s, shard=n)),
+]
 
 
 rule claims:
     input:
-        plan.step("claims", config),
-        EXAMPLES[config["example2"]["example"]].loaded,
-        rules.derivation.output,
-        rules.example1.output,
-        rules.example2.output,
-        rules.example3.output,
-        rules.series.output,
-        rules.t_test.output,
-        rules.pool.output,
+        script="workflow/scripts/claims.py",
+        evidence=[file for file in EVIDENCE if file.endswith(".csv")],
+        example=EXAMPLES[EXAMPLE2].settings,
+        stated=expand("results/{name}/example.json", name=EXAMPLES),
+        library=LIBRARY,
     output:
-        report("results/claims.csv", caption="../report/claims.rst", category="Claims"),
-        "results/claims.md",
+        table=report("results/claims.csv", caption="../report/claims.rst", category="Claims"),
+        text="results/claims.md",
+        record="results/provenance/claims.json",
     log:
         "results/logs/claims.log",
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings(*config),
     shell:
-        RUN
+        "python {input.script} --settings {params.settings:q} --evidence {input.evidence}"
+        " --example {input.example:q} --stated {input.stated:q} --table {output.table}"
+        " --text {output.text} --record {output.record} &> {log}"
 
 
+rule notebook:
+    input:
+        script="workflow/scripts/notebook.py",
+        notebook=WALKTHROUGH,
+        data=WALKTHROUGH_DATA,
+        library=LIBRARY,
+    output:
+        executed="results/walkthrough.ipynb",
+        record="results/provenance/notebook.json",
+    log:
+        "results/logs/notebook.log",
+    priority: 9
+    conda:
+        ENVIRONMENT
+    params:
+        checksum=joint_checksum([WALKTHROUGH, *WALKTHROUGH_DATA]),
+    shell:
+        "python {input.script} --notebook {input.notebook} --executed {output.executed}"
+        " --record {output.record} &> {log} || touch {output}"
+
+
+# The notebook reads shipped examples, which a user may edit or delete.
 if all(Path(file).is_file() for file in WALKTHROUGH_DATA):
+    MAY_FAIL[rules.notebook.output.record] = list(rules.notebook.output)
 
-    rule notebook:
-        input:
-            plan.step(
-                "notebook",
-                modules=[f"testimator.analyses.{kind}" for kind in analyses.KINDS],
-                sources=[WALKTHROUGH, *sorted(WALKTHROUGH_DATA)],
-            ),
-        output:
-            "results/walkthrough.ipynb",
-        log:
-            "results/logs/notebook.log",
-        priority: 9
-        resources:
-            **RESOURCES,
-        shell:
-            RUN
-
-
-COMPUTED = [dataclasses.asdict(job) for job in plan.resolve(rules)]
+COMPUTED = [*EVIDENCE, *OTHER_RESULTS, *rules.claims.output]
+COMPUTED += [file for outputs in MAY_FAIL.values() for file in outputs]
 
 
 rule report:
     input:
-        plan.step(
-            "report",
-            {"jobs": COMPUTED, "examples": list(EXAMPLES)},
-            sources=[*sorted(Path("workflow/report").glob("*.*")), "pyproject.toml"],
-        ),
-        [file for job in COMPUTED for file in job["outputs"]],
+        script="workflow/scripts/report.py",
+        template="workflow/report/report.html",
+        claims=rules.claims.output.table,
+        records=[file for file in COMPUTED if file.startswith("results/provenance/")],
+        results=[file for file in COMPUTED if not file.startswith("results/provenance/")],
+        shown=[*TEMPLATES, *RULES],
+        library=LIBRARY,
     output:
-        "results/manifest.json",
-        "results/report.html",
+        manifest="results/manifest.json",
+        page="results/report.html",
     log:
         "results/logs/report.log",
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
+    params:
+        settings=lambda wildcards: json.dumps({"refused": REFUSED}),
+        checksum=joint_checksum([*TEMPLATES, *RULES]),
     shell:
-        # Its recipe lists the inputs, which would overflow a command line.
-        "{PYTHON} {input[0]} {input[1]} --outputs {output} > {log} 2>&1"
-
-
-onstart:
-    housekeeping.clear_leftovers(plan.jobs)
-    housekeeping.compile_library()
-
-
-onerror:
-    failed = housekeeping.failures(plan.jobs, since=STARTED)
-    housekeeping.remove_dependents(plan.jobs, [job for job, _ in failed])
-    messages = {job.subject: message for job, message in failed}
-    if failed and set(messages) <= {*EXAMPLES, "examples/", "notebook"} - set(PAPER_EXAMPLES):
-        # The replication stands, so the reader gets a report that names what is missing.
-        script, recipe, *_ = rules.report.input
-        outputs, failures = rules.report.output, json.dumps(messages)
-        shell("TESTIMATOR_FAILURES={failures:q} {PYTHON} {script} {recipe} --outputs {outputs}")
-    for message in dict.fromkeys(messages.values()):
-        subjects = [subject for subject in messages if messages[subject] == message]
-        print(f"\nError in {', '.join(subjects)}: {message}", file=sys.stderr)
+        "python {input.script} --settings {params.settings:q} --template {input.template}"
+        " --library {input.library} --claims {input.claims} --records {input.records:q}"
+        " --manifest {output.manifest} --page {output.page} &> {log}"

@@ -1,5 +1,6 @@
+import json
 import os
-import shlex
+import re
 import sys
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,20 +9,29 @@ sys.path.insert(0, "src")
 
 from testimator import InputError, schemas
 from testimator.errors import CONFIG
-from testimator.pipeline import catalogue
-from testimator.pipeline.plan import Plan, any_of
+from testimator.pipeline import catalogue, housekeeping
+from testimator.pipeline.provenance import joint_checksum, versions
 
 
 report: "../report/workflow.rst"
 
 
-# Scripts run through the shell, as they would by hand: that is quick, and safe in any path.
-PYTHON = f"PYTHONPATH=src {shlex.quote(sys.executable)}"
-RUN = "{PYTHON} {input:q} --outputs {output:q} > {log:q} 2>&1"
-RESOURCES = {"mem_mb": 1000, "runtime": 10}  # A shard's size is fixed, so these hold for it too.
+# A job's `python` is this one, unless conda supplies another, and it imports the library in src/.
+os.environ.update(
+    PATH=os.pathsep.join([os.path.dirname(sys.executable), os.getenv("PATH", "")]),
+    PYTHONPATH=os.path.abspath("src"),
+)
 
+ENVIRONMENT = "../envs/jobs.yaml"
 SIMULATED_DRAWS = expand("results/simulated/poisson_{model}.csv", model=["full", "reduced"])
-EXAMPLES, REFUSED = catalogue.survey(generated=SIMULATED_DRAWS)
+
+# Names under results/ that no example can take.
+RESERVED = {
+    *("example1", "example2", "example3", "spanos", "t_test", "simulations", "figures"),
+    *("audit", "logs", "provenance", "reference", "shards", "simulated"),
+    *("claims.csv", "claims.md", "manifest.json", "report.html", "walkthrough.ipynb"),
+}
+EXAMPLES, REFUSED = catalogue.survey(SIMULATED_DRAWS, RESERVED)
 
 
 @contextmanager
@@ -34,36 +44,41 @@ def naming_mistakes():
 
 
 with naming_mistakes():
-    schemas.read_yaml(Path(CONFIG))
+    catalogue.refuse_data_among_results(EXAMPLES.values(), SIMULATED_DRAWS)
+    schemas.read_config(Path(CONFIG))
 
 
 configfile: CONFIG
 
 
 with naming_mistakes():
-    schema = schemas.read_yaml(Path("workflow/schemas/config.schema.yaml"))
+    schema = schemas.read_config(Path("workflow/schemas/config.schema.yaml"))
     config.update(schemas.with_numbers(config))
     schemas.validate(config, schemas.closed(schema), CONFIG)
     PAPER_EXAMPLES = [config["example2"]["example"], *config["example3"]["examples"]]
     if absent := set(PAPER_EXAMPLES) - set(EXAMPLES):
         raise InputError(f"{CONFIG}: there is no examples/{min(absent)}/example.yaml")
 
-plan = Plan()
-
 
 def settings(*keys):
-    """The parts of the config that a job depends on."""
-    return {key: config[key] for key in keys}
+    """The parts of the config that a job depends on, as JSON. A function keeps its braces whole."""
+    return lambda wildcards: json.dumps({key: config[key] for key in keys})
 
 
-def tables(folder, *names):
-    return [f"results/{folder}/{name}.csv" for name in names]
+def example_files(*names):
+    """The example.yaml of each, and the data that it names."""
+    return [file for name in names for file in (EXAMPLES[name].settings, *EXAMPLES[name].data)]
 
 
-def figures(category, *names):
-    """Each as a PNG, with its caption for Snakemake's own report, and as a PDF."""
-    files = []
-    for name in names:
-        image = report(f"results/figures/{name}.png", f"../report/{name}.rst", category)
-        files += [image, f"results/figures/{name}.pdf"]
-    return files
+def example_checksum(*names):
+    return joint_checksum(set(example_files(*names)) - set(SIMULATED_DRAWS))
+
+
+def example_memory(wildcards, input):
+    return 1000 + 8 * int(input.size_mb)
+
+
+def figure(name, category):
+    """As a PNG, with its caption for Snakemake's own report, and as a PDF."""
+    image = report(f"results/figures/{name}.png", f"../report/{name}.rst", category)
+    return [image, f"results/figures/{name}.pdf"]

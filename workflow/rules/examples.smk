@@ -1,88 +1,77 @@
-# The same two steps for every folder under examples/. Examples whose files have the same names
-# share a rule.
+# One job for each folder under examples/. The kinds differ only in the tables that they write.
+#
+# An example that fails must spoil nothing else. Its message is in its record, and `touch` supplies
+# blanks for its other outputs, which are removed when the run ends.
 
+MAY_FAIL = {}  # The outputs of such jobs, under their records.
 
-def memory_for_example(wildcards):
-    return 1000 + 8 * sum(file.stat().st_size for file in EXAMPLES[wildcards.name].sources) // 10**6
-
-
-for copies, group in catalogue.grouped(EXAMPLES.values(), lambda entry: entry.tables).items():
-    load = "_".join(["load", *(Path(file).stem.replace("-", "") for file in copies)])
-
-    rule:
-        name:
-            load
-        input:
-            plan.steps(load, [entry.load_job for entry in group], script="load"),
-            lambda wildcards: EXAMPLES[wildcards.name].generated,
-        output:
-            [f"results/{{name}}/{file}" for file in ("example.json", *copies)],
-        log:
-            "results/logs/load/{name}.log",
-        wildcard_constraints:
-            name=any_of(entry.name for entry in group),
-        resources:
-            mem_mb=memory_for_example,
-            runtime=60,
-        shell:
-            RUN
-
-
-for table, group in catalogue.grouped(EXAMPLES.values(), lambda entry: entry.main_table).items():
+for kind in sorted({entry.kind for entry in EXAMPLES.values()}):
+    names = [name for name, entry in EXAMPLES.items() if entry.kind == kind]
+    has_data = any(EXAMPLES[name].has_data_key for name in names)
 
     rule:
         name:
-            f"analyse_{table}"
+            f"example_{kind}"
         input:
-            plan.steps(
-                f"analyse_{table}", [entry.analysis_job for entry in group], script="analyse"
-            ),
-            lambda wildcards: EXAMPLES[wildcards.name].loaded,
+            script="workflow/scripts/example.py",
+            example="examples/{name}/example.yaml",
+            data=lambda wildcards: EXAMPLES[wildcards.name].data,
+            library=LIBRARY,
         output:
-            f"results/{{name}}/{table}.csv",
-            multiext(
-                "results/{name}/", "estimates.csv", "result.json", "summary.html", "figure.pdf"
-            ),
-            report(
+            about="results/{name}/example.json",
+            data="results/{name}/data.csv" if has_data else [],
+            table=f"results/{{name}}/{catalogue.MAIN_TABLES.get(kind, 'rules')}.csv",
+            estimates="results/{name}/estimates.csv",
+            result="results/{name}/result.json",
+            summary="results/{name}/summary.html",
+            png=report(
                 "results/{name}/figure.png",
                 caption="../report/example.rst",
                 category="Examples",
                 labels={"example": "{name}"},
             ),
+            pdf="results/{name}/figure.pdf",
+            record=f"results/provenance/example_{kind}/{{name}}.json",
         log:
-            "results/logs/analyse/{name}.log",
+            "results/logs/examples/{name}.log",
         wildcard_constraints:
-            name=any_of(entry.name for entry in group),
+            name="|".join(map(re.escape, names)),
+        conda:
+            ENVIRONMENT
         resources:
-            mem_mb=memory_for_example,
+            mem_mb=example_memory,
             runtime=60,
+        params:
+            checksum=lambda wildcards: example_checksum(wildcards.name),
         shell:
-            RUN
+            "python {input.script} --example {input.example:q} --about {output.about:q}"
+            " --data {output.data:q} --table {output.table:q} --estimates {output.estimates:q}"
+            " --result {output.result:q} --summary {output.summary:q}"
+            " --figure {output.png:q} {output.pdf:q} --record {output.record:q} &> {log:q}"
+            " || touch {output:q}"
+
+    for name in names:
+        outputs = getattr(rules, f"example_{kind}").output
+        MAY_FAIL[outputs.record.format(name=name)] = expand(outputs, name=name)
 
 
-if REFUSED:
-
-    rule refuse_folders:
-        input:
-            plan.step("refuse_folders", {"complaints": REFUSED}),
-        output:
-            "results/logs/never-written",
-        log:
-            "results/logs/refuse_folders.log",
-        resources:
-            **RESOURCES,
-        shell:
-            RUN
+EXAMPLE_LOGS = expand("results/logs/examples/{name}.log", name=EXAMPLES)
 
 
 rule poisson_draws:
     input:
-        plan.step("poisson_draws", settings("seed", "poisson_draws")),
+        script="workflow/scripts/poisson_draws.py",
+        library=LIBRARY,
     output:
-        SIMULATED_DRAWS,
+        full="results/simulated/poisson_full.csv",
+        reduced="results/simulated/poisson_reduced.csv",
+        record="results/provenance/poisson_draws.json",
     log:
         "results/logs/poisson_draws.log",
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("seed", "poisson_draws"),
     shell:
-        RUN
+        "python {input.script} --settings {params.settings:q} --full {output.full}"
+        " --reduced {output.reduced} --record {output.record} &> {log}"

@@ -1,73 +1,138 @@
+EXAMPLE2, EXAMPLE3 = config["example2"]["example"], config["example3"]["examples"]
+
+
 rule derivation:
     input:
-        plan.step("derivation"),
+        script="workflow/scripts/derivation.py",
+        library=LIBRARY,
     output:
-        multiext("results/example1/", "derivation.md", "derivation.json", "formulas.csv"),
+        steps="results/example1/derivation.json",
+        text="results/example1/derivation.md",
+        formulas="results/example1/formulas.csv",
+        record="results/provenance/derivation.json",
     log:
         "results/logs/derivation.log",
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
     shell:
-        RUN
+        "python {input.script} --steps {output.steps} --text {output.text}"
+        " --formulas {output.formulas} --record {output.record} &> {log}"
 
 
 rule example1:
     input:
-        plan.step("example1", settings("seed", "example1")),
+        script="workflow/scripts/example1.py",
+        library=LIBRARY,
     output:
-        tables("example1", "thresholds", "confirmation", "worked_case"),
+        thresholds="results/example1/thresholds.csv",
+        confirmation="results/example1/confirmation.csv",
+        worked_case="results/example1/worked_case.csv",
+        record="results/provenance/example1.json",
     log:
         "results/logs/example1.log",
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("seed", "example1"),
     shell:
-        RUN
+        "python {input.script} --settings {params.settings:q} --thresholds {output.thresholds}"
+        " --confirmation {output.confirmation} --worked-case {output.worked_case}"
+        " --record {output.record} &> {log}"
 
 
 rule example2:
     input:
-        plan.step("example2", settings("example2")),
-        EXAMPLES[config["example2"]["example"]].loaded,
+        script="workflow/scripts/example2.py",
+        example=EXAMPLES[EXAMPLE2].settings,
+        data=EXAMPLES[EXAMPLE2].data,
+        library=LIBRARY,
     output:
-        tables("example2", "curves", "switches", "peaks", "least_squares"),
-        tables("example2", "control_points", "chains", "collinearity"),
+        curves="results/example2/curves.csv",
+        switches="results/example2/switches.csv",
+        peaks="results/example2/peaks.csv",
+        least_squares="results/example2/least_squares.csv",
+        control_points="results/example2/control_points.csv",
+        chains="results/example2/chains.csv",
+        collinearity="results/example2/collinearity.csv",
+        record="results/provenance/example2.json",
     log:
         "results/logs/example2.log",
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("example2"),
+        checksum=example_checksum(EXAMPLE2),
     shell:
-        RUN
+        "python {input.script} --settings {params.settings:q} --example {input.example:q}"
+        " --curves {output.curves} --switches {output.switches} --peaks {output.peaks}"
+        " --least-squares {output.least_squares} --control-points {output.control_points}"
+        " --chains {output.chains} --collinearity {output.collinearity} --record {output.record}"
+        " &> {log}"
 
 
 rule example3:
     input:
-        plan.step("example3", settings("example3"), modules=["testimator.analyses.table"]),
-        [EXAMPLES[name].loaded for name in config["example3"]["examples"]],
+        script="workflow/scripts/example3.py",
+        examples=[EXAMPLES[name].settings for name in EXAMPLE3],
+        data=[file for name in EXAMPLE3 for file in EXAMPLES[name].data],
+        library=LIBRARY,
     output:
-        tables("example3", "tables", "expected_log", "identity", "bayes_estimates"),
+        tables="results/example3/tables.csv",
+        expected_log="results/example3/expected_log.csv",
+        identity="results/example3/identity.csv",
+        bayes_estimates="results/example3/bayes_estimates.csv",
+        record="results/provenance/example3.json",
     log:
         "results/logs/example3.log",
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("example3"),
+        checksum=example_checksum(*EXAMPLE3),
     shell:
-        RUN
+        "python {input.script} --settings {params.settings:q} --examples {input.examples:q}"
+        " --tables {output.tables} --expected-log {output.expected_log}"
+        " --identity {output.identity} --bayes-estimates {output.bayes_estimates}"
+        " --record {output.record} &> {log}"
 
 
 rule goutis_robert_figures:
     input:
-        plan.step("goutis_robert_figures", settings("figure5")),
-        tables("example1", "thresholds"),
-        tables("example2", "curves", "least_squares", "control_points", "chains"),
-        tables("example3", "tables"),
-        tables("simulations", "asymptotics"),
+        script="workflow/scripts/goutis_robert_figures.py",
+        curves="results/example2/curves.csv",
+        least_squares="results/example2/least_squares.csv",
+        thresholds_table="results/example1/thresholds.csv",
+        control_points_table="results/example2/control_points.csv",
+        chains_table="results/example2/chains.csv",
+        tables="results/example3/tables.csv",
+        asymptotics_table="results/simulations/asymptotics.csv",
+        library=LIBRARY,
     output:
-        figures("Goutis and Robert", "figure1", "figure2", "figure3", "figure4", "figure5"),
-        figures("Goutis and Robert", "thresholds", "control_points", "chains", "entropy"),
-        figures("Goutis and Robert", "asymptotics"),
+        figure1=figure("figure1", "Goutis and Robert"),
+        figure2=figure("figure2", "Goutis and Robert"),
+        figure3=figure("figure3", "Goutis and Robert"),
+        figure4=figure("figure4", "Goutis and Robert"),
+        figure5=figure("figure5", "Goutis and Robert"),
+        thresholds=figure("thresholds", "Goutis and Robert"),
+        control_points=figure("control_points", "Goutis and Robert"),
+        chains=figure("chains", "Goutis and Robert"),
+        entropy=figure("entropy", "Goutis and Robert"),
+        asymptotics=figure("asymptotics", "Goutis and Robert"),
+        record="results/provenance/goutis_robert_figures.json",
     log:
         "results/logs/goutis_robert_figures.log",
     priority: 9
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
+    params:
+        settings=settings("figure5"),
     shell:
-        RUN
+        "python {input.script} --settings {params.settings:q} --curves {input.curves}"
+        " --least-squares {input.least_squares} --thresholds-table {input.thresholds_table}"
+        " --control-points-table {input.control_points_table} --chains-table {input.chains_table}"
+        " --tables {input.tables} --asymptotics-table {input.asymptotics_table}"
+        " --figure1 {output.figure1} --figure2 {output.figure2} --figure3 {output.figure3}"
+        " --figure4 {output.figure4} --figure5 {output.figure5} --thresholds {output.thresholds}"
+        " --control-points {output.control_points} --chains {output.chains}"
+        " --entropy {output.entropy} --asymptotics {output.asymptotics} --record {output.record}"
+        " &> {log}"

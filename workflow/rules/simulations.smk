@@ -13,71 +13,98 @@ STUDIES = {
     "searches": "testimator.simulation.searches",
     "dependence": "testimator.simulation.dependence",
 }
+TABLES = [
+    *("asymptotics", "percentiles", "rejections", "t_test", "separation", "combined"),
+    *("distributions", "adequacy", "rules", "searches", "consistency", "dependence"),
+]
+
+# What a study takes from elsewhere in the config, and the example whose design it uses.
 SHARED = {
-    "series": settings("series"),
+    "series": {"series": config["series"]},
     "consistency": {
         key: config["simulations"]["combined"][key] for key in ("predictor_rho", "truths")
     },
     "rules": {"log10_bayes_factor": config["example2"]["log10_bayes_factor"]},
 }
+DESIGNS = {"rules": [config["example2"]["example"]]}
 
-
-def shards(study):
-    own = config["simulations"][study] | SHARED.get(study, {})
-    total = own.pop("replicates") * config["replicate_factor"]
-    size = config["shard_replicates"]
-    for index, start in enumerate(range(0, total, size)):
-        job = {"seed": config["seed"], "module": STUDIES[study], "shard": index}
-        job |= {"replicates": min(size, total - start), "study": own}
-        yield {"settings": job, "modules": [STUDIES[study]], "study": study, "shard": str(index)}
-
-
-SHARDS = [job for study in STUDIES for job in shards(study)]
+SETTINGS, SHARDS = {}, {}  # Of each study; and the replicates of each of its shards.
+for study in STUDIES:
+    SETTINGS[study] = config["simulations"][study] | SHARED.get(study, {})
+    total = SETTINGS[study].pop("replicates") * config["replicate_factor"]
+    for index, start in enumerate(range(0, total, config["shard_replicates"])):
+        SHARDS[study, str(index)] = min(config["shard_replicates"], total - start)
 
 
 rule simulate:
     input:
-        plan.steps("simulate", SHARDS),
-        lambda wildcards: EXAMPLES[PAPER_EXAMPLES[0]].loaded if wildcards.study == "rules" else [],
+        script="workflow/scripts/simulate.py",
+        example=lambda job: [EXAMPLES[name].settings for name in DESIGNS.get(job.study, [])],
+        data=lambda job: [f for name in DESIGNS.get(job.study, []) for f in EXAMPLES[name].data],
+        library=LIBRARY,
     output:
-        "results/shards/{study}/{shard}.json",
+        sums="results/shards/{study}/{shard}.json",
+        record="results/provenance/simulate/{study}/{shard}.json",
     log:
         "results/logs/simulate/{study}/{shard}.log",
     priority: 10
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
+    params:
+        module=lambda job: STUDIES[job.study],
+        seed=config["seed"],
+        replicates=lambda job: SHARDS[job.study, job.shard],
+        settings=lambda job: json.dumps(SETTINGS[job.study]),
+        checksum=lambda job: example_checksum(*DESIGNS.get(job.study, [])),
     shell:
-        RUN
+        "python {input.script} --module {params.module} --settings {params.settings:q}"
+        " --seed {params.seed} --shard {wildcards.shard} --replicates {params.replicates}"
+        " --example {input.example:q} --sums {output.sums} --record {output.record} &> {log}"
 
 
 rule pool:
     input:
-        plan.step("pool", {"shards": len(SHARDS)}),
-        [f"results/shards/{job['study']}/{job['shard']}.json" for job in SHARDS],
+        script="workflow/scripts/pool.py",
+        shards=[f"results/shards/{study}/{shard}.json" for study, shard in SHARDS],
+        library=LIBRARY,
     output:
-        tables("simulations", "asymptotics", "percentiles", "rejections", "t_test", "separation"),
-        tables("simulations", "combined", "distributions", "adequacy", "rules", "searches"),
-        tables("simulations", "consistency", "dependence"),
+        tables=expand("results/simulations/{table}.csv", table=TABLES),
+        record="results/provenance/pool.json",
     log:
         "results/logs/pool.log",
     priority: 10
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
     shell:
-        RUN
+        "python {input.script} --shards {input.shards} --tables {output.tables}"
+        " --record {output.record} &> {log}"
 
 
 rule behaviour_figures:
     input:
-        plan.step("behaviour_figures"),
-        tables("simulations", "rules", "searches", "dependence", "adequacy"),
+        script="workflow/scripts/behaviour_figures.py",
+        rules="results/simulations/rules.csv",
+        searches_table="results/simulations/searches.csv",
+        dependence_table="results/simulations/dependence.csv",
+        adequacy_table="results/simulations/adequacy.csv",
+        library=LIBRARY,
     output:
-        figures("Behaviour", "rules_hald", "rules_larger", "rules_by_loss"),
-        figures("Behaviour", "searches", "dependence", "adequacy"),
+        rules_hald=figure("rules_hald", "Behaviour"),
+        rules_larger=figure("rules_larger", "Behaviour"),
+        rules_by_loss=figure("rules_by_loss", "Behaviour"),
+        searches=figure("searches", "Behaviour"),
+        dependence=figure("dependence", "Behaviour"),
+        adequacy=figure("adequacy", "Behaviour"),
+        record="results/provenance/behaviour_figures.json",
     log:
         "results/logs/behaviour_figures.log",
     priority: 8
-    resources:
-        **RESOURCES,
+    conda:
+        ENVIRONMENT
     shell:
-        RUN
+        "python {input.script} --rules {input.rules} --searches-table {input.searches_table}"
+        " --dependence-table {input.dependence_table} --adequacy-table {input.adequacy_table}"
+        " --rules-hald {output.rules_hald} --rules-larger {output.rules_larger}"
+        " --rules-by-loss {output.rules_by_loss} --searches {output.searches}"
+        " --dependence {output.dependence} --adequacy {output.adequacy} --record {output.record}"
+        " &> {log}"

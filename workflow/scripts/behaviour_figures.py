@@ -3,16 +3,31 @@
 from testimator.pipeline.step import Step, run
 from testimator.plots import behaviour
 
+INPUTS = {
+    "rules": "From pool.py",
+    "searches_table": "From pool.py",
+    "dependence_table": "From pool.py",
+    "adequacy_table": "From pool.py",
+}
+OUTPUTS = {
+    "rules_hald": "The rules on Hald's design",
+    "rules_larger": "The rules on a larger design",
+    "rules_by_loss": "The rules under each loss",
+    "searches": "Searches among submodels",
+    "dependence": "The rule under dependent errors",
+    "adequacy": "What the check catches",
+}
+
 
 def main(step: Step) -> None:
-    rules = step.table("rules.csv")
-    step.save("rules_hald", behaviour.rules(rules, design="example"))
-    step.save("rules_larger", behaviour.rules(rules, design="larger"))
-    step.save("rules_by_loss", behaviour.rules_by_loss(rules))
-    step.save("searches", behaviour.searches(step.table("searches.csv")))
-    step.save("dependence", behaviour.dependence(step.table("dependence.csv")))
-    step.save("adequacy", behaviour.adequacy(step.table("adequacy.csv")))
+    rules = step.table("rules")
+    step.make("rules_hald", behaviour.rules, rules, design="example")
+    step.make("rules_larger", behaviour.rules, rules, design="larger")
+    step.make("rules_by_loss", behaviour.rules_by_loss, rules)
+    step.make("searches", behaviour.searches, step.table("searches_table"))
+    step.make("dependence", behaviour.dependence, step.table("dependence_table"))
+    step.make("adequacy", behaviour.adequacy, step.table("adequacy_table"))
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, INPUTS, OUTPUTS)

@@ -1,22 +1,31 @@
-"""Judge every claim of the two papers from the result files."""
+"""Judge every claim of the two papers from the result files, and add those of the examples."""
 
+from functools import partial
+
+from testimator import schemas
 from testimator.papers import ledger
 from testimator.papers.goutis_robert import claims as goutis_robert
 from testimator.papers.spanos import claims as spanos
+from testimator.pipeline import stated
 from testimator.pipeline.step import Step, run
-from testimator.saving import read_json
+
+INPUTS = {
+    "evidence": "The papers' tables, in their folders as under results/",
+    "example": "The example.yaml that stands for Example 2",
+    "stated": "Each example's example.json",
+}
+OUTPUTS = {
+    "table": "The ledger of claims",
+    "text": "The ledger, as Markdown",
+}
 
 
 def main(step: Step) -> None:
-    example = read_json(step.input("example.json"))["settings"]
-    books = (
-        goutis_robert.ledger(step.table, step.settings, example),
-        spanos.ledger(step.table, step.settings),
-    )
-    claims = ledger.table(books)
-    step.save("claims.csv", claims)
-    step.save("claims.md", ledger.markdown(claims))
+    read, example = partial(step.table, "evidence"), schemas.read_words(step.file("example"))
+    books = goutis_robert.ledger(read, step.settings, example), spanos.ledger(read, step.settings)
+    claims = step.make("table", ledger.table, [*books, *stated.collect(step.files("stated"))])
+    step.make("text", ledger.markdown, claims)
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, INPUTS, OUTPUTS)

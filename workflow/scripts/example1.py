@@ -4,14 +4,20 @@ from testimator.papers.goutis_robert import example1
 from testimator.pipeline.step import Step, run
 from testimator.simulation.tally import generator
 
+OUTPUTS = {
+    "thresholds": "The printed and the consistent threshold",
+    "confirmation": "Agreement of each threshold with the general rule",
+    "worked_case": "The reduced model's loss in one worked case",
+}
+
 
 def main(step: Step) -> None:
     settings, rng = step.settings["example1"], generator(step.settings["seed"], "example1")
     grid = settings["groups"], settings["prior_variances"]
-    step.save("thresholds.csv", example1.thresholds(*grid))
-    step.save("confirmation.csv", example1.confirmation(rng, *grid, settings["cases"]))
-    step.save("worked_case.csv", example1.worked_case(rng, **settings["worked_case"]))
+    step.make("thresholds", example1.thresholds, *grid)
+    step.make("confirmation", example1.confirmation, rng, *grid, settings["cases"])
+    step.make("worked_case", example1.worked_case, rng, **settings["worked_case"])
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, {}, OUTPUTS)

@@ -1,20 +1,27 @@
 """Apply the entropy rule to the published tables, and check (26) and (29)."""
 
-from testimator import examples
 from testimator.papers.goutis_robert import example3
 from testimator.pipeline.step import Step, run
+
+INPUTS = {
+    "examples": "The example.yaml of each table",
+}
+OUTPUTS = {
+    "tables": "The entropy rule across the prior weight",
+    "expected_log": "E[p log p]: the sum (26), the closed form and the integral",
+    "identity": "Both sides of (29)",
+    "bayes_estimates": "Bayes estimates under the entropy loss",
+}
 
 
 def main(step: Step) -> None:
     settings = step.settings["example3"]
-    named = {
-        name: examples.restore(step.input(f"{name}/example.json")) for name in settings["examples"]
-    }
-    step.save("tables.csv", example3.tables(named))
-    step.save("expected_log.csv", example3.expected_log(settings["beta_weights"]))
-    step.save("identity.csv", example3.identity(**settings["identity"]))
-    step.save("bayes_estimates.csv", example3.bayes_estimates(settings["identity"]["counts"]))
+    named = {path.parent.name: step.example(path) for path in step.files("examples")}
+    step.make("tables", example3.tables, named)
+    step.make("expected_log", example3.expected_log, settings["beta_weights"])
+    step.make("identity", example3.identity, **settings["identity"])
+    step.make("bayes_estimates", example3.bayes_estimates, settings["identity"]["counts"])
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, INPUTS, OUTPUTS)

@@ -1,14 +1,19 @@
-"""Execute the walkthrough."""
-
-from pathlib import Path
+"""Execute a notebook with this Python."""
 
 from testimator.pipeline import notebook
 from testimator.pipeline.step import Step, run
 
+INPUTS = {
+    "notebook": "The notebook",
+}
+OUTPUTS = {
+    "executed": "The walkthrough, with its outputs",
+}
+
 
 def main(step: Step) -> None:
-    step.save("walkthrough.ipynb", notebook.execute(Path("workflow/notebooks/walkthrough.ipynb")))
+    step.make("executed", notebook.execute, step.file("notebook"))
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, INPUTS, OUTPUTS)

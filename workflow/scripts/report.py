@@ -1,19 +1,34 @@
-"""Write the manifest and the report. TESTIMATOR_FAILURES has failed examples' messages."""
+"""Write the manifest and the report, from the results and the jobs' records."""
 
-import json
-import os
-from pathlib import Path
-
-from testimator.pipeline import manifest, report
+from testimator.papers import ledger
+from testimator.pipeline import provenance, report
 from testimator.pipeline.step import Step, run
+from testimator.saving import read_json
+
+INPUTS = {
+    "template": "The report's Jinja template",
+    "library": "From library.py",
+    "claims": "From claims.py",
+    "records": "The record of every job",
+}
+OUTPUTS = {
+    "manifest": "The provenance of every result",
+    "page": "The report",
+}
 
 
 def main(step: Step) -> None:
-    failures = json.loads(os.environ.get("TESTIMATOR_FAILURES", "{}"))
-    step.save("manifest.json", manifest.manifest(step.settings["jobs"]))
-    template = Path("workflow/report/report.html")
-    step.save("report.html", report.page(template, step.settings["examples"], failures))
+    manifest = provenance.manifest(read_json(step.file("library")), step.files("records"))
+    manifest["tally"] = ledger.tally(step.table("claims")).set_index("paper").to_dict("index")
+    manifest["failures"] = step.settings.get("refused", {}) | provenance.failures(
+        step.files("records")
+    )
+    step.save("manifest", manifest, by=provenance.manifest)
+    examples = [
+        path.stem for path in step.files("records") if path.parent.name.startswith("example_")
+    ]
+    step.make("page", report.page, step.file("template"), sorted(examples), manifest["failures"])
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, INPUTS, OUTPUTS)

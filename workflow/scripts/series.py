@@ -4,15 +4,22 @@ from testimator.papers.spanos import identities, series
 from testimator.pipeline.step import Step, run
 from testimator.simulation.tally import generator
 
+OUTPUTS = {
+    "series": "The two stand-in series",
+    "statistics": "The stand-ins' statistics, beside the printed ones",
+    "checks": "Checks of the three models",
+    "identities": "Both sides of the note's identities",
+}
+
 
 def main(step: Step) -> None:
     settings = step.settings["series"]
     tables = series.stand_ins(generator(step.settings["seed"], "stand-ins"), settings)
     for name, table in tables.items():
-        step.save(f"{name}.csv", table)
+        step.save(name, table, by=series.stand_ins)
     x1, x2 = tables["series"][["x1", "x2"]].to_numpy().T
-    step.save("identities.csv", identities.identities(x1, x2, settings["rho"]))
+    step.make("identities", identities.identities, x1, x2, settings["rho"])
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, {}, OUTPUTS)

@@ -3,11 +3,19 @@
 from testimator.papers.spanos import t_test
 from testimator.pipeline.step import Step, run
 
+INPUTS = {
+    "simulated": "The simulated rates, from pool.py",
+}
+OUTPUTS = {
+    "error_rates": "The t-test's exact and simulated error rates",
+    "numerical_example": "The note's numerical example",
+}
+
 
 def main(step: Step) -> None:
-    step.save("error_rates.csv", t_test.error_rates(step.table("t_test.csv")))
-    step.save("numerical_example.csv", t_test.numerical_example())
+    step.make("error_rates", t_test.error_rates, step.table("simulated"))
+    step.make("numerical_example", t_test.numerical_example)
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, INPUTS, OUTPUTS)

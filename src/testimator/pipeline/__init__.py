@@ -1,1 +1,6 @@
-"""What the Snakemake workflow needs besides statistics. Planning imports no numerical library."""
+"""What the Snakemake workflow needs besides statistics. The Snakefile's share imports no NumPy."""
+
+from pathlib import Path
+
+RESULTS = Path("results")
+SOURCE = Path(__file__).parents[1]

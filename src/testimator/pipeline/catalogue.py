@@ -1,11 +1,11 @@
-"""A first look at the folders under examples/, enough to plan their jobs.
+"""A first look at the folders under examples/: each one's kind, and the files that it reads.
 
-Nothing here raises: a mistake in one example must not stop the others, so its own job reports it.
+A mistake in one example must not stop the others, so its own job reports it.
 """
 
+import os
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,83 +13,71 @@ from typing import Any
 
 from testimator import analyses, schemas
 from testimator.errors import InputError
+from testimator.pipeline import RESULTS
 
 EXAMPLES = Path("examples")
-MAIN_TABLES = {"search": "models", "check": "tests"}
-RESERVED = {
-    *("example1", "example2", "example3", "spanos", "t_test", "simulations", "figures"),
-    *("logs", "recipes", "reference", "shards", "simulated"),
-    *("claims.csv", "claims.md", "manifest.json", "report.html", "walkthrough.ipynb"),
-}
-_NOT_FILES = {"kind", "title", "source", "description", "rules", "estimates", *MAIN_TABLES.values()}
+MAIN_TABLES = {"search": "models", "check": "tests", "respecify": "steps"}
 
 
 @dataclass(frozen=True)
 class Entry:
-    name: str
-    kind: str | None
-    tables: tuple[str, ...]
-    """What the clean copies of its files are called."""
-    sources: list[Path]
-    generated: list[str]
-    """Those of its files that the workflow makes."""
-
-    @property
-    def main_table(self) -> str:
-        return MAIN_TABLES.get(self.kind or "", "rules")
-
-    @property
-    def loaded(self) -> list[str]:
-        return [f"results/{self.name}/{file}" for file in ("example.json", *self.tables)]
-
-    @property
-    def analysis_job(self) -> dict[str, Any]:
-        return {"modules": [f"testimator.analyses.{self.kind}"], "name": self.name}
-
-    @property
-    def load_job(self) -> dict[str, Any]:
-        settings = {"example": self.sources[0].as_posix()}
-        return self.analysis_job | {"settings": settings, "sources": self.sources}
+    kind: str
+    settings: str
+    """Its example.yaml."""
+    data: list[str]
+    """The files that this names."""
+    has_data_key: bool
 
 
-def survey(generated: Collection[str]) -> tuple[dict[str, Entry], list[str]]:
-    """The examples by name, and a complaint for each folder that cannot be one."""
-    entries, complaints = {}, []
+def survey(
+    generated: Collection[str], reserved: Collection[str]
+) -> tuple[dict[str, Entry], dict[str, str]]:
+    """The examples by name, and a complaint for each folder that cannot be one.
+
+    `generated` are files that the workflow makes for examples; `reserved`, its names in results/.
+    """
+    entries, refused = {}, {}
     for folder in sorted(EXAMPLES.glob("[!._]*")):
+        name = folder.name
         if not folder.is_dir() or not any(folder.iterdir()):
             continue
-        if folder.name.lower() in RESERVED:
-            complaints.append(
-                f"{folder}: the workflow keeps this name for itself; rename the folder"
-            )
-        elif re.search(r"[{}\\\n]", folder.name):
-            complaints.append(f"{folder}: a name cannot have braces or backslashes; rename it")
+        if name.lower() in reserved:
+            refused[name] = f"{folder}: the workflow keeps this name for itself; rename the folder"
+        elif re.search(r"[{}\\\n]", name):
+            refused[name] = f"{folder}: a name cannot have braces or backslashes; rename it"
         elif not (folder / "example.yaml").is_file():
-            complaints.append(f"{folder}: has no example.yaml")
+            refused[name] = f"{folder}: has no example.yaml"
         else:
-            entries[folder.name] = _entry(folder / "example.yaml", generated)
-    return entries, complaints
+            entries[name] = _entry(folder / "example.yaml", generated)
+    return entries, refused
 
 
 def _entry(path: Path, generated: Collection[str]) -> Entry:
     settings: dict[str, Any] = {}
     with suppress(InputError):
-        settings = schemas.read_yaml(path)
-    tables, sources, made = [], [path], []
-    for key in sorted(filter(str.isidentifier, settings.keys() - _NOT_FILES)):
-        files = schemas.named_files(path, settings[key])
-        with suppress(OSError):  # A long formula is no file name.
-            if files and all(file.as_posix() in generated or file.is_file() for file in files):
-                tables += schemas.table_names(key, len(files))
-                made += [file.as_posix() for file in files if file.as_posix() in generated]
-                sources += [file for file in files if file.as_posix() not in generated]
-    kind = settings.get("kind") if settings.get("kind") in analyses.KINDS else None
-    return Entry(path.parent.name, kind, tuple(tables), sources, made)
+        settings = schemas.read_words(path)
+    named = [
+        file.as_posix()
+        for key, value in settings.items()
+        if key not in schemas.ABOUT
+        for file in schemas.named_files(path, value)
+    ]
+    # Unlike Path.is_file, this takes a long formula for no file.
+    data = [file for file in named if file in generated or os.path.isfile(file)]  # noqa: PTH113
+    kind = settings["kind"] if settings.get("kind") in analyses.KINDS else "unknown"
+    return Entry(kind, path.as_posix(), data, "data" in settings)
 
 
-def grouped(entries: Iterable[Entry], key: Callable[[Entry], Hashable]) -> dict[Any, list[Entry]]:
-    """Examples whose files have the same names share a rule."""
-    groups = defaultdict(list)
+def refuse_data_among_results(entries: Iterable[Entry], generated: Collection[str]) -> None:
+    """A run replaces files under results/, and so behind any link that lies there."""
+    doors = [RESULTS, *(path for path in RESULTS.rglob("*") if path.is_symlink())]
+    places = {Path(os.path.realpath(door)): door for door in doors}
     for entry in entries:
-        groups[key(entry)].append(entry)
-    return groups
+        for file in {entry.settings, *entry.data} - set(generated):
+            real = Path(os.path.realpath(file))
+            if doors := [places[each] for each in (real, *real.parents) if each in places]:
+                where = "under results/" if doors[0] == RESULTS else f"behind the link {doors[0]}"
+                raise InputError(
+                    f"{entry.settings}: {file} lies {where}, where a run replaces files. "
+                    "Nothing was changed. Keep the data in the example's own folder."
+                )

@@ -10,10 +10,13 @@ import pandas as pd
 from matplotlib.image import imread
 
 from testimator.arrays import Array
-from testimator.pipeline.plan import RESULTS
-from testimator.saving import read_json, read_table, write_table
+from testimator.pipeline import RESULTS, housekeeping
+from testimator.saving import read_json, read_table, write_json, write_table
 
 REFERENCE = RESULTS / "reference"
+INDEX = REFERENCE / "index.json"
+"""The files that `refresh` made. Any other in that folder is the user's."""
+
 FIGURES = ("figures/figure2.png",)
 RELATIVE, ABSOLUTE = 1e-6, 1e-10
 """Another processor rounds differently, and root finding and quadrature magnify that."""
@@ -27,13 +30,15 @@ MOST_SHOWN = 10
 def refresh() -> int:
     """Ten digits keep the snapshot small. Clean copies of data and simulated draws are left out."""
     entries = read_json(RESULTS / "manifest.json")["results"].items()
-    bulky = ("load", "poisson_draws")
     tables = [
         file
         for file, entry in entries
-        if file.endswith(".csv") and not entry["rule"].startswith(bulky)
+        if file.endswith(".csv")
+        and entry["rule"] != "poisson_draws"
+        and not (entry["rule"].startswith("example_") and file.endswith("/data.csv"))
     ]
-    shutil.rmtree(REFERENCE, ignore_errors=True)
+    housekeeping.remove(REFERENCE / name for name in (read_json(INDEX) if INDEX.exists() else []))
+    write_json(sorted([*(file.removeprefix("results/") for file in tables), *FIGURES]), INDEX)
     for path in map(Path, tables):
         rounded = read_table(path).map(lambda x: float(f"{x:.10g}") if isinstance(x, float) else x)
         write_table(rounded, REFERENCE / path.relative_to(RESULTS))
@@ -66,6 +71,8 @@ def table_differences(found: pd.DataFrame, expected: pd.DataFrame) -> Iterator[s
 def _differences(found: Path, expected: Path) -> list[str]:
     if not found.is_file():
         return ["is missing"]
+    if not expected.is_file():
+        return ["has lost its reference"]
     if found.suffix == ".csv":
         try:
             return list(table_differences(read_table(found), read_table(expected)))
@@ -85,11 +92,7 @@ def _ink(path: Path, block: int = 12) -> Array:
 
 
 def verify() -> int:
-    names = sorted(
-        path.relative_to(REFERENCE)
-        for path in REFERENCE.rglob("*.*")
-        if path.suffix in (".csv", ".png")
-    )
+    names = read_json(INDEX) if INDEX.is_file() else []
     differing = 0
     for name in names:
         differences = _differences(RESULTS / name, REFERENCE / name)

@@ -10,7 +10,7 @@ from urllib.parse import quote
 import jinja2
 
 from testimator.errors import spelt_out
-from testimator.pipeline.plan import RESULTS
+from testimator.pipeline import RESULTS
 from testimator.saving import read_json
 
 MOST_ROWS = 60
