@@ -5,7 +5,6 @@ dependencies:
   - pip
   - beautifulsoup4==4.15.0
   - charset-normalizer==3.5.2
-  - formulaic==1.2.2
   - matplotlib-base==3.11.2
   - numba==0.68.0
   - numpy==2.4.6

@@ -12,7 +12,7 @@ from testimator.saving import read_json
 
 FORMAT = 2
 PACKAGES = (
-    *("numpy", "scipy", "pandas", "matplotlib", "formulaic", "numba", "pyarrow", "sympy"),
+    *("numpy", "scipy", "pandas", "matplotlib", "numba", "pyarrow", "sympy"),
     *("python-calamine", "beautifulsoup4", "charset-normalizer", "jinja2", "pygments", "nbclient"),
 )
 
