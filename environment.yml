@@ -6,7 +6,6 @@ dependencies:
   - pip
   # The library
   - beautifulsoup4==4.15.0
-  - charset-normalizer==3.5.2
   - matplotlib-base==3.11.2
   - numba==0.68.0
   - numpy==2.4.6

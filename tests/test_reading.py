@@ -53,8 +53,8 @@ def test_a_large_file_is_read_in_pieces_to_the_same_columns(save, monkeypatch):
     rows = [f"{i};{i},25;0,{'0' * (i % 20)}1234567890123;{i % 7 or ''}" for i in range(300)]
     path = save("\n".join(["a;b;c;d", *rows, "300;NA;1;seven"]))
     whole = read(path).frame
-    monkeypatch.setattr("testimator.reading.cells.PIECE_CELLS", 100)
-    pd.testing.assert_frame_equal(read(path).frame, whole, rtol=1e-13, atol=0)
+    monkeypatch.setattr("testimator.reading.text.HEAD_BYTES", 3000)
+    pd.testing.assert_frame_equal(read(path).frame, whole, check_dtype=False, check_exact=True)
 
 
 def test_an_empty_line_in_a_single_column_is_a_missing_value(save):

@@ -170,5 +170,3 @@ def test_rows_that_summarise_the_others_are_no_cases(base, save, labels):
     summaries = pd.DataFrame(rows).round(1).assign(id=labels)
     decision = regression(save(pd.concat([frame.assign(id=range(30)), summaries])), FULL, REDUCED)
     assert decision.loss_full == approx(regression(base, FULL, REDUCED).loss_full)
-    with pytest.raises(InputError, match="'Pooled' looks like a summary"):
-        regression(frame.assign(id=[*map(str, range(29)), "Pooled"]), FULL, REDUCED)

@@ -14,6 +14,11 @@ from testimator.errors import InputError, counted, listing
 from testimator.reading import numerals
 
 ROW_LABELS = re.compile(r"rownames|row\.names|Unnamed: 0", re.IGNORECASE)
+_IDENTIFIER = re.compile(
+    r"(.*[\W_])?(id|obs|index|row|case|nr)|(?-i:X|.*[a-z]I[Dd])|#|\.\.\.1", re.IGNORECASE
+)
+_MEASURE = re.compile(r"(?-i:[a-z]\d*)|t|time|trend|period|year|month|week|day|hour|age|dose", re.I)
+"""Names under which 1, 2, 3, ... are values, and not the numbers of the rows."""
 LARGEST = 1e100
 """Squares of larger numbers, and of the inverses of smaller ones, would leave a double's range."""
 
@@ -35,6 +40,13 @@ class Data:
     """Whether the file marks missing numbers as NA, so that NA is no level of a factor either."""
     comments: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    decimal: str | None = None
+    spellings: dict[str, pd.Series] = field(default_factory=dict)
+    """The cells as written, for a column in which two spell one number, as 1.1 and 1.10 do."""
+    has_own_types: bool = True
+    """False for text and workbooks, where the types were read from the cells."""
+    rows_are_settled: bool = False
+    """Whether the user has said which rows are no cases."""
 
     def error(self, cause: str, column: str | None = None, row: int | None = None) -> InputError:
         """`row` is a position in the frame."""
@@ -76,8 +88,10 @@ class Data:
             close = difflib.get_close_matches(name, self.names, 1)
             guess = f"Did you mean {close[0]!r}? " if close else ""
             header = "" if self.has_header else "The file has no header row. "
+            hint = "; if the headings are in another row, name it in `header`"
             raise self.error(
                 f"no column {name!r}. {guess}{header}The columns are {listing(self.names, 20)}"
+                + ("" if self.has_own_types or close else hint)
             )
         return matches[0]
 
@@ -98,12 +112,12 @@ class Data:
         """The column as floats, with NaN for an empty cell unless it must be `complete`."""
         column = self.column(name)
         if column.dtype.kind not in "biuf":
-            parsed = numerals.parse(column, decimal)
+            parsed = numerals.parse(column, self.decimal or decimal)
             if parsed is None:
                 row, cause = numerals.complaint(column)
                 raise self.error(cause, name, row)
             column = parsed
-        values = column.to_numpy(float)
+        values = column.to_numpy(float, na_value=np.nan)
         size = max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0))
         if size > LARGEST or 0 < size < 1 / LARGEST:
             row = int(np.nanargmax(np.abs(values)))
@@ -115,14 +129,14 @@ class Data:
     def is_numeric(self, name: str) -> bool:
         """Whether the column is meant to hold numbers, even if some cell fails to."""
         column = self.column(name)
-        if column.dtype.kind in "biuf" or isinstance(column.dtype, pd.CategoricalDtype):
+        if column.dtype.kind != "O" or isinstance(column.dtype, pd.CategoricalDtype):
             return column.dtype.kind in "iuf"
-        cells = [str(cell).strip() for cell in column.dropna().head(1000)]
-        present = [cell for cell in cells if not numerals.is_missing(cell)]
-        numbers = list(filter(numerals.resembles_number, present))
-        # Many different numbers make a column numeric even if most cells say "not detected".
-        is_varied = len(set(numbers)) >= max(5, len(set(present)) / 2)
-        return is_varied or 2 * len(numbers) >= max(len(present), 1)
+        if not numerals.are_meant_as_numbers(column):
+            return False
+        if not self.has_own_types or numerals.parse(column, self.decimal) is None:
+            return True
+        self.notice(f"{name!r} holds numbers as text, so as a term it is a factor.")
+        return False
 
     def is_logical(self, name: str) -> bool:
         """Whether it holds only true and false, which `numbers` gives as 1 and 0."""
@@ -133,17 +147,27 @@ class Data:
         column = self.column(name)
         if isinstance(column.dtype, pd.CategoricalDtype):
             return column.array
+        if (written := self.spellings.get(column.name)) is not None:
+            return self._codes(name, written.loc[self.frame.index])
         if column.dtype.kind in "iuf":
             whole = (column.dropna() % 1 == 0).all() and column.abs().max() < 2**53
             return pd.Categorical(column.astype("Int64") if whole else column)
         codes, distinct = pd.factorize(column)
         texts = [" ".join(unicodedata.normalize("NFKC", str(cell)).split()) for cell in distinct]
-        spelling = self._spellings(name, texts, np.bincount(codes[codes >= 0]))
+        spelling = self._unified(name, texts, np.bincount(codes[codes >= 0]))
         levels = sorted(set(filter(None, spelling)), key=lambda level: (level.casefold(), level))
         recoded = np.append(pd.Index(levels).get_indexer(spelling), -1)
         return pd.Categorical.from_codes(recoded[codes], levels)
 
-    def _spellings(self, name: str, texts: list[str], counts: Array) -> list[str]:
+    def _codes(self, name: str, written: pd.Series) -> pd.Categorical:
+        """Numbers that serve as labels differ when they are written differently."""
+        order = pd.Series(self.column(name).to_numpy(), written.to_numpy())[written.notna().array]
+        order = order[~order.index.duplicated()].sort_index().sort_values(kind="stable")
+        if len(alike := order.index[order.duplicated(keep=False)]):
+            self.notice(f"In {name!r}, {listing(alike)} are different levels.")
+        return pd.Categorical(written.array, order.index)
+
+    def _unified(self, name: str, texts: list[str], counts: Array) -> list[str]:
         """Each word in its commonest spelling, or empty if missing. Codes like Aa keep theirs."""
 
         def key(text: str) -> str:
@@ -172,7 +196,15 @@ class Data:
         """Whether the column only tells the rows apart."""
         if ROW_LABELS.fullmatch(name):
             return True
-        return not self.is_numeric(name) and self.column(name).is_unique
+        column = self.column(name)
+        if column.dtype.kind not in "iuf":
+            return not self.is_numeric(name) and column.is_unique
+        if len(column) < 5 or not column.head(100).is_unique or (column.head(100) % 1).any():
+            return False
+        if _IDENTIFIER.fullmatch(name):
+            return column.is_unique
+        counts_rows = column.iloc[0] in (0, 1) and (np.diff(column) == 1).all()
+        return bool(counts_rows) and not _MEASURE.fullmatch(name)
 
     def complete_rows(self, missing: dict[str, Array]) -> Array:
         """The rows that lack nothing, with a notice of the others."""

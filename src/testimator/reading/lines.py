@@ -1,78 +1,93 @@
-"""Sort the lines below a header into rows, comments and footnotes."""
+"""Text as numbered lines, and a line as cells."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
-from testimator.errors import InputError, counted
-from testimator.reading import numerals
-from testimator.reading.data import Data
-from testimator.reading.layout import SPACES, Layout, split
+from testimator.errors import InputError, listing
+from testimator.reading.settings import SPACES
 
+Lines = dict[int, str]
+"""By row number, from 1."""
 
-def rows(lines: list[bytes], layout: Layout, data: Data) -> dict[int, bytes]:
-    """The table's lines by row number, each with the layout's number of cells."""
-    mark, width = layout.separator.encode(), layout.width
-    table: dict[int, bytes] = {}
-    odd: dict[int, list[str]] = {}
-    for number, line in _records(lines, layout, data):
-        cells = len(line.split()) if layout.separator == SPACES else line.count(mark) + 1
-        is_plain = cells == width and (layout.separator != SPACES or b'"' not in line)
-        if is_plain and number > layout.first_row and not line.startswith(b"#"):
-            table[number] = line
-        elif layout.is_comment(text := line.decode()):
-            data.comments.append(text.lstrip("# "))
-        elif number > layout.first_row:
-            table[number], odd[number] = line, split(text, layout.separator)
-    _drop_footnotes(table, layout, data)
-    for number in filter(table.__contains__, odd):
-        table[number] = _regular(odd[number], layout, f"{data.source}, row {number}")
-    if width == 1 and table and len(table) > 2 * (max(table) - min(table)) / 3:
-        # With one column, an occasional empty line is an empty cell.
-        return {number: table.get(number, b'""') for number in range(min(table), max(table) + 1)}
-    return table
+UNIT_SEPARATOR = "\x1f"
+"""ASCII's own mark between cells, which needs no quotation marks."""
+
+_RULER = re.compile(r"[\s,;|+:]*[-=_]{3}[-=_\s,;|+:]*")
 
 
-def _records(lines: list[bytes], layout: Layout, data: Data) -> Iterator[tuple[int, bytes]]:
-    """The lines that hold anything; one with an open quotation takes in those that follow."""
-    numbered, blank = enumerate(lines, 1), layout.separator.encode() + b' \t"'
-    for number, line in numbered:
-        is_open = b'"' in line and line.count(b'"') % 2
-        if is_open and number > layout.first_row and not line.startswith(b"#"):
-            while split(f"{line.decode()}x{layout.separator}end", layout.separator)[-1] != "end":
-                if (following := next(numbered, None)) is None:
-                    raise InputError(f"{data.source}, row {number}: a quotation is never closed")
-                line += b" " + following[1]
-        if line.strip(blank):
-            yield number, line
+def split(line: str, separator: str) -> list[str]:
+    if '"' not in line or separator == UNIT_SEPARATOR:
+        cells = line.split() if separator == SPACES else line.split(separator)
+    else:
+        line = line.replace("\t", SPACES).strip() if separator == SPACES else line
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
 
 
-def _drop_footnotes(table: dict[int, bytes], layout: Layout, data: Data) -> None:
-    def is_note(number: int) -> bool:
-        cells = list(filter(None, split(table[number].decode(), layout.separator)))
-        if re.match(r"(sources?|notes?) ?:", " ".join(cells), re.IGNORECASE):
-            return True
-        if layout.separator == SPACES:
-            return len(cells) != layout.width and not numerals.is_number(cells[-1])
-        is_text = not any(numerals.resembles_number(c) or numerals.is_missing(c) for c in cells)
-        is_apart = number - 1 not in table and " " in cells[0]
-        return is_text and len(cells) == 1 and (layout.width > 2 or is_apart)
-
-    first = None
-    while len(table) > 1 and is_note(next(reversed(table))):
-        first = table.popitem()[0]
-    if first:
-        data.notice(f"Ignored the text below the table, from row {first}.")
+def is_blank(line: str, separator: str) -> bool:
+    return not line.strip(f'{separator} \t"') or bool(_RULER.fullmatch(line))
 
 
-def _regular(cells: list[str], layout: Layout, place: str) -> bytes:
-    is_short = len(cells) < layout.width and layout.separator == SPACES
-    if is_short or any(cells[layout.width :]):
-        raise InputError(
-            f"{place}: has {counted(len(cells), 'cell')}; other rows have {layout.width}"
-        )
-    line = io.StringIO()
-    writer = csv.writer(line, delimiter=layout.separator, quoting=csv.QUOTE_ALL, lineterminator="")
-    writer.writerow((cells + [""] * layout.width)[: layout.width])
-    return line.getvalue().encode()
+def is_comment(line: str) -> bool:
+    """Whether it is marked as one. #N/A is a missing value."""
+    return line.lstrip(" ").startswith("#") and not line.startswith("#N/A")
+
+
+def records(lines: Iterable[str], separator: str) -> tuple[Lines, list[range]]:
+    """The lines that hold anything, and the rows of each that a quotation spreads over several.
+
+    A quotation that is never closed ends with its line, and its rows are an empty range.
+    """
+    lines = list(lines)
+    found, spans, number = {}, [], 0
+    while number < len(lines):
+        line, first = lines[number], number
+        number += 1
+        if (
+            '"' in line
+            and line.count('"') % 2
+            and not is_comment(line)
+            and _is_open(line, separator)
+        ):
+            closing = (i for i in range(number, len(lines)) if lines[i].count('"') % 2)
+            if (last := next(closing, None)) is None:
+                spans.append(range(first + 1, first + 1))
+            else:
+                line, number = " ".join(lines[first : last + 1]), last + 1
+                spans.append(range(first + 1, number + 1))
+        if not is_blank(line, separator):
+            found[first + 1] = line
+    return found, spans
+
+
+def _is_open(line: str, separator: str) -> bool:
+    """A quotation mark within a cell, as in 5'11", opens nothing."""
+    return split(f"{line}x{separator}end", separator)[-1] != "end"
+
+
+def require_sound_quotations(
+    lines: list[str], spans: list[range], separator: str, width: int, source: str
+) -> None:
+    """Stray quotation marks would swallow rows."""
+    for span in spans:
+        if not span:
+            raise InputError(f"{source}, row {span.start}: a quotation is never closed")
+        parts = (lines[number - 1].replace('"', "x") for number in span)
+        if width > 1 and all(len(split(part, separator)) == width for part in parts):
+            raise InputError(
+                f"{source}, row {span.start}: a quotation runs on to row {span[-1]}, "
+                "though each looks like a row of its own; remove the stray quotation marks"
+            )
+
+
+def named(numbers: Iterable[int]) -> str:
+    """As in `row 3`, or `rows 1-4, 9`."""
+    runs: list[list[int]] = []
+    for number in sorted(numbers):
+        if runs and number == runs[-1][-1] + 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    parts = [f"{run[0]}-{run[-1]}" if len(run) > 1 else run[0] for run in runs]
+    return f"{'rows' if sum(map(len, runs)) > 1 else 'row'} {listing(parts)}"

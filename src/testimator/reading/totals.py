@@ -1,80 +1,85 @@
-"""Rows of totals and averages, which people keep beside their data."""
+"""Set aside the rows of totals and averages that people keep beside their data."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from testimator.arrays import Array, Numbers
+from testimator.arrays import Array
+from testimator.errors import InputError, listing
+from testimator.reading import columns, numerals
 from testimator.reading.data import LARGEST, Data
+from testimator.reading.looks import Labels
+from testimator.reading.summaries import Search
 
-_SUFFIX = r"\W*(\(.*\))?"
 TOTAL = re.compile(
-    rf"((grand|row|col(umn)?) )?(totals?|sums?|all|overall|gesamt|summe){_SUFFIX}", re.IGNORECASE
+    r"((grand|row|col(umn)?) )?(totals?|sums?|all|overall|gesamt|summe)\W*(\(.*\))?", re.IGNORECASE
 )
-_OTHER = re.compile(rf"(mean|average|avg|median|sd|st(d|andard)\W*dev\w*|pooled){_SUFFIX}", re.I)
-_STATISTICS: list[Callable[[Array], Any]] = [np.sum, np.mean, np.median, lambda x: x.std(ddof=1)]
-EDGE = 5
-"""How far from the end such a row may lie."""
-
-
-def is_rounding_of(shown: float, value: Numbers) -> bool:
-    """Whether `shown` is the value, to the digits that it shows."""
-    digits = next((digits for digits in range(12) if round(shown, digits) == shown), 12)
-    return bool(abs(shown - value) <= 0.51 * 10.0**-digits + 1e-3 * abs(shown))
+MOST_CELLS = 3e6
+"""Of a larger table, a few columns are evidence enough."""
 
 
 def without_summaries(data: Data) -> Data:
-    """The cases alone. A row that is labelled as a summary but is none that we know is refused."""
-    rows = len(data.frame)
-    texts = [index for index, dtype in enumerate(data.frame.dtypes) if dtype.kind == "O"]
-    edge = sorted({0, *range(max(rows - EDGE, 0), rows)})
-    labelled = {
-        row: label
-        for index in texts
-        for row, label in zip(edge, data.frame.iloc[edge, index].astype(object), strict=True)
-        if isinstance(label, str)
-        and (TOTAL.fullmatch(label.strip()) or _OTHER.fullmatch(label.strip()))
-        and _is_alone(data, index, label)
-    }
-    if not labelled and not (data.is_file and _ends_in_bare_sums(data)):
+    """The cases alone. A row that may be either is refused."""
+    if len(data.frame) < 3 or not (values := _numbers(data)).size:
         return data
-    numbers = data.frame.select_dtypes("number").to_numpy(float)
-    cases = np.delete(np.arange(rows), list(labelled) or [rows - 1])
-    dropped = [row for row in labelled if _summarises(numbers[row], numbers[cases])]
-    for row, label in labelled.items():
-        if row not in dropped and len(label.strip()) > 3:  # SD and ALL are names too.
-            cause = f"{label!r} looks like a summary and not a case; delete the row, or rename it"
-            raise data.error(cause, row=row)
-    dropped = dropped if labelled else [rows - 1]
-    for row in dropped:
-        data.notice(f"Dropped row {data.frame.index[row]}, which summarises the others.")
-    return replace(data, frame=data.frame.iloc[np.delete(np.arange(rows), dropped)])
+    found = Search(values, Labels(data.frame))
+    evident, in_doubt = (data.frame.index[sorted(each)] for each in (found.evident, found.in_doubt))
+    if data.rows_are_settled:
+        if len(evident):
+            data.notice(f"As asked, kept {_rows(evident)}, where others seem to be summarised.")
+        return data
+    if len(in_doubt):
+        every = data.frame.index[sorted(found.evident + found.in_doubt)]
+        raise InputError(
+            f"{data.source}, {_rows(in_doubt)}: looks like a summary of other rows, but may be a "
+            f"case; set `drop_rows` to {','.join(map(str, every))}, or to none"
+        )
+    if not len(evident):
+        return data
+    data.notice(f"Dropped {_rows(evident)}, where other rows are summarised.")
+    return _without(data, found.evident)
 
 
-def _is_alone(data: Data, index: int, label: str) -> bool:
-    """A level such as Average is shared by several rows."""
-    return bool((data.frame.iloc[:, index] == label).sum() == 1)
+def _rows(labels: pd.Index) -> str:
+    return f"{'rows' if len(labels) > 1 else 'row'} {listing(labels, 20)}"
 
 
-def _summarises(row: Array, cases: Array) -> bool:
-    columns = [column[np.abs(column) < LARGEST] for column in cases.T]
-    agreeing = [
-        len(column) > 1 and any(is_rounding_of(shown, each(column)) for each in _STATISTICS)
-        for shown, column in zip(row.tolist(), columns, strict=True)
-        if np.isfinite(shown)
+def _is_text(column: pd.Series) -> bool:
+    return column.dtype == object or isinstance(column.dtype, pd.StringDtype)
+
+
+def _numbers(data: Data) -> Array:
+    """Rows by columns. A word such as Total does not hide the numbers of its column."""
+    numeric = [
+        column
+        for _, column in data.frame.items()
+        if column.dtype.kind in "iuf"
+        or (_is_text(column) and numerals.are_meant_as_numbers(column.array[:30].tolist()))
     ]
-    return 2 * sum(agreeing) >= len(agreeing)
+    if len(numeric) > (most := int(np.clip(MOST_CELLS / len(data.frame), 3, 40))):
+        numeric = [numeric[round(place)] for place in np.linspace(0, len(numeric) - 1, most)]
+    values = np.array([_numbers_in(column, data.decimal) for column in numeric], float).T
+    values[np.abs(values) > LARGEST] = np.nan
+    return values
 
 
-def _ends_in_bare_sums(data: Data) -> bool:
-    last, numbers = data.frame.iloc[-1], data.frame.select_dtypes("number")
-    filled = [column for _, column in numbers.items() if np.isfinite(column.iloc[-1])]
-    if len(data.frame) < 6 or len(filled) < 2 or last.count() > len(filled):
-        return False
-    stands_out = any(abs(c.iloc[-1]) > c.iloc[:-1].abs().max() for c in filled)
-    return stands_out and all(
-        is_rounding_of(float(column.iloc[-1]), column.iloc[:-1].sum()) for column in filled
-    )
+def _numbers_in(column: pd.Series, decimal: str | None) -> Array:
+    if not _is_text(column):
+        return column.to_numpy()
+    codes, distinct = pd.factorize(column)
+    cells = [str(cell).strip() for cell in distinct.tolist()]
+    values = numerals.values([c if numerals.is_number(c) else "" for c in cells], decimal or ".")
+    return np.full(len(column), np.nan) if values is None else np.append(values, np.nan)[codes]
+
+
+def _without(data: Data, rows: list[int]) -> Data:
+    """A column that was text only for a word in these rows gets its type."""
+    cases = replace(data, frame=data.frame.iloc[np.delete(np.arange(len(data.frame)), rows)])
+    for place, (name, column) in enumerate(data.frame.items()):
+        if _is_text(column) and numerals.parse(column, data.decimal) is None:
+            retyped = columns.typed(cases.frame.iloc[:, place], name, cases)
+            if retyped.dtype.kind != "O":
+                cases.frame.isetitem(place, retyped)
+    return cases

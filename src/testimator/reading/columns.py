@@ -1,0 +1,121 @@
+"""Give each column of cells its type: numbers, true and false, or text."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from testimator.arrays import Array
+from testimator.reading import numerals
+from testimator.reading.data import Data
+from testimator.reading.layout import Layout
+
+_TRUTH = {"true": 1.0, "false": 0.0}
+_GROUPED_BY_POINT = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
+
+
+def fill(data: Data, columns: list[pd.Series], layout: Layout, missing: frozenset[str]) -> None:
+    """Make `data.frame` of the columns that have a heading or a value."""
+    data.has_header = layout.header is not None
+    kept = [
+        (name, column)
+        for name, column in zip(layout.names, columns, strict=True)
+        if name or column.notna().any()
+    ]
+    if not kept:
+        raise data.error("the file has no rows of data")
+    names = [
+        " ".join(name.split()) or (f"Unnamed: {place}" if data.has_header else f"V{place + 1}")
+        for place, (name, _) in enumerate(kept)
+    ]
+    typed_columns = [
+        typed(column, name, data, missing) for name, (_, column) in zip(names, kept, strict=True)
+    ]
+    data.frame = pd.DataFrame(dict(enumerate(typed_columns)), copy=False)
+    data.frame.columns = names
+
+
+def typed(
+    column: pd.Series, name: str, data: Data, missing: frozenset[str] = frozenset()
+) -> pd.Series:
+    """Text becomes numbers or logical values if every cell is one; other types are kept."""
+    if column.dtype.kind != "O":
+        return without(column, missing, data.decimal)
+    codes, cells = _distinct(column, missing)
+    if (values := _numbers(cells, data.decimal)) is not None:
+        data.na_is_missing |= "NA" in cells
+        values[np.isin(values, _numbers_among(missing, data.decimal))] = np.nan
+        if _has_two_spellings(cells, values):
+            written = np.where(np.isnan(values), "", np.array(cells, object))
+            data.spellings[name] = _text(list(written), codes, column.index)
+        is_whole = codes.min() >= 0 and (abs(values) < 2**53).all() and not (values % 1).any()
+        values = values.astype(np.int64) if is_whole else np.append(values, np.nan)
+        return pd.Series(values[codes], column.index, copy=False)
+    if all(cell.lower() in _TRUTH or numerals.is_missing(cell) for cell in cells):
+        truth = np.array([_TRUTH.get(cell.lower(), np.nan) for cell in [*cells, ""]])
+        if not np.isnan(truth).all() and "none" not in map(str.lower, cells):
+            return pd.Series(truth[codes], column.index).astype("boolean")
+    return _text(cells, codes, column.index)
+
+
+def without(column: pd.Series, missing: frozenset[str], decimal: str | None = None) -> pd.Series:
+    """The column, with no value where it holds one of the user's marks."""
+    if not missing:
+        return column
+    if column.dtype.kind in "iuf":
+        return column.mask(column.isin(_numbers_among(missing, decimal)))
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        marks = [level for level in column.cat.categories if str(level) in missing]
+        return column.cat.remove_categories(marks)
+    return column.mask(column.astype(str).str.strip().isin(missing))
+
+
+def decimal_mark(columns: list[pd.Series], layout: Layout, data: Data) -> str | None:
+    """The mark that the columns of numbers show. Between semicolons, 1.709 shows none."""
+    samples = [_distinct(c.head(1000), frozenset())[1] for c in columns if c.dtype.kind == "O"]
+    cells = [cell for sample in samples if numerals.are_meant_as_numbers(sample) for cell in sample]
+    mark = numerals.decimal_mark(cells)
+    if mark is None and layout.separator == ";":
+        if any(re.fullmatch(r"-?\d+,\d{3}", cell) for cell in cells) and "." not in "".join(cells):
+            return ","
+        for sample in samples:
+            if all(numerals.PATTERNS[","].fullmatch(c) or numerals.is_missing(c) for c in sample):
+                for cell in filter(_GROUPED_BY_POINT.fullmatch, sample):
+                    raise data.error(numerals.ambiguity(cell))
+    return mark
+
+
+def _distinct(column: pd.Series, missing: frozenset[str]) -> tuple[Array, list[str]]:
+    """The different cells, and each row's place among them."""
+    is_coded = isinstance(column.dtype, pd.CategoricalDtype) and len(column) > 1000
+    codes, found = (column.cat.codes, column.cat.categories) if is_coded else pd.factorize(column)
+    cells = [str(cell).strip() for cell in found.tolist()]
+    return np.asarray(codes), ["" if cell in missing else cell for cell in cells]
+
+
+def _numbers(cells: list[str], decimal: str | None) -> Array | None:
+    if decimal != ",":
+        try:  # Much the quicker way, where the numbers are plain.
+            plain = pa.array([cell or None for cell in cells], pa.string()).cast(pa.float64())
+            return np.array(plain)
+        except pa.ArrowInvalid:
+            pass
+    return numerals.values(cells, decimal)
+
+
+def _numbers_among(marks: Iterable[str], decimal: str | None) -> list[float]:
+    readings = (numerals.values([mark], decimal or ".") for mark in marks)
+    return [float(each[0]) for each in readings if each is not None]
+
+
+def _has_two_spellings(cells: list[str], values: Array) -> bool:
+    known = ~np.isnan(values)
+    different = len(pd.unique(values[known]))
+    return different < known.sum() and different < len(set(np.array(cells, object)[known]))
+
+
+def _text(cells: list[str], codes: Array, index: pd.Index) -> pd.Series:
+    distinct = pd.array([cell or None for cell in cells], pd.StringDtype("pyarrow", np.nan))
+    return pd.Series(distinct.take(codes, allow_fill=True), index)

@@ -1,0 +1,148 @@
+"""Sort the lines of a table into its rows and the rest. A notice names each of the rest."""
+
+import re
+
+from testimator.errors import InputError, counted, listing
+from testimator.reading import numerals
+from testimator.reading.data import Data
+from testimator.reading.layout import Layout
+from testimator.reading.lines import Lines, is_comment, named, split
+from testimator.reading.settings import SPACES, Settings
+
+
+def body(lines: Lines, layout: Layout, settings: Settings, data: Data) -> Lines:
+    """The lines that are rows of the table."""
+    rows = {number: line for number, line in lines.items() if number >= layout.first_row}
+    comments = describe_top(lines, layout, data)
+    for number in chosen_rows(lines, settings, data):
+        rows.pop(number, None)
+    comments += _take_comments(rows, layout, settings, data)
+    name_comments({number: lines[number] for number in comments}, data)
+    _drop_repeated_headers(rows, lines.get(layout.header or 0), data)
+    _drop_footnotes(rows, layout, data)
+    if not rows:
+        raise data.error("the file has no rows of data")
+    if layout.width == 1 and 3 * len(rows) > 2 * (max(rows) - min(rows)):
+        # With one column, an occasional empty line is an empty cell.
+        span = range(min(rows), max(rows) + 1)
+        return {
+            number: rows.get(number, "") for number in span if number in rows or number not in lines
+        }
+    return rows
+
+
+def describe_top(lines: Lines, layout: Layout, data: Data) -> list[int]:
+    """Say what lies above the first row, and return the comments there."""
+    above = [n for n in range(1, layout.first_row) if n in lines and n != layout.header]
+    comments = [number for number in above if is_comment(lines[number])]
+    if layout.header is None:
+        data.notice(f"Found no headings: the data start in row {layout.first_row}, as V1, V2, ...")
+    if skipped := set(above) - set(comments):
+        header = f" The headings are in row {layout.header}." if layout.header else ""
+        data.notice(f"Skipped {named(skipped)}, above the data.{header}")
+    return comments
+
+
+def name_comments(comments: Lines, data: Data) -> None:
+    if comments:
+        data.comments += [line.lstrip("# ") for line in comments.values()]
+        data.notice(f"Skipped the comments in {named(comments)}.")
+
+
+def chosen_rows(lines: Lines, settings: Settings, data: Data) -> list[int]:
+    """Those that `drop_rows` names."""
+    chosen = settings.drop_rows or ()
+    if absent := sorted(row for row in chosen if not (row.isdecimal() and int(row) in lines)):
+        raise data.error(f"`drop_rows` names {listing(absent)}, but no such row holds anything")
+    if chosen:
+        data.notice(f"Dropped {named(map(int, chosen))}, as asked.")
+    return list(map(int, chosen))
+
+
+def cells_of(line: str, number: int, layout: Layout, data: Data) -> list[str]:
+    """Exactly one cell for each column."""
+    cells = split(line, layout.separator)
+    is_short = len(cells) < layout.width and layout.separator == SPACES
+    if is_short or any(cells[layout.width :]):
+        raise InputError(
+            f"{data.source}, row {number}: has {counted(len(cells), 'cell')}; other rows have "
+            f"{layout.width}. Correct it, name it in `drop_rows`, or give the `separator`"
+        )
+    return (cells + [""] * layout.width)[: layout.width]
+
+
+def _take_comments(rows: Lines, layout: Layout, settings: Settings, data: Data) -> list[int]:
+    """A line that starts with # and has a row's cells may also be a case with such a label."""
+    marked = [number for number, line in rows.items() if "#" in line and is_comment(line)]
+    like_rows = [number for number in marked if _is_like_row(rows[number], layout)]
+    are_labels = 2 * len(like_rows) > len(rows) - len(marked) or settings.drop_rows is not None
+    if like_rows and not are_labels:
+        raise InputError(
+            f"{data.source}, {named(like_rows)}: what starts with # may be a comment or a case; "
+            f"set `drop_rows` to {','.join(map(str, like_rows[:20]))} or to none"
+        )
+    comments = sorted(set(marked) - set(like_rows))
+    for number in comments:
+        del rows[number]
+    return comments
+
+
+def _is_like_row(line: str, layout: Layout) -> bool:
+    cells = split(line, layout.separator)
+    if len(cells) != layout.width or not any(cells[1:]):
+        return False
+    is_prose = line.lstrip().startswith("# ")
+    return not is_prose or (cells[0] != "#" and any(map(numerals.is_number, cells[1:])))
+
+
+def _drop_repeated_headers(rows: Lines, header: str | None, data: Data) -> None:
+    """Files that were joined end to end have them."""
+    if header and not any(map(numerals.is_number, re.split(r'[\s,;|"]+', header)[-1:])):
+        repeats = [number for number, line in rows.items() if line == header]
+        for number in repeats:
+            del rows[number]
+        if repeats:
+            data.notice(f"Skipped {named(repeats)}, where the headings are repeated.")
+
+
+def _drop_footnotes(rows: Lines, layout: Layout, data: Data) -> None:
+    notes: list[int] = []
+    for number in reversed(rows):
+        if len(notes) == len(rows) - 1 or not is_footnote(rows[number], layout):
+            break
+        notes.append(number)
+    # Under one column or two, a lone word may be a row, unless a gap sets it apart.
+    while notes and layout.width < 3 and not _is_set_apart(notes[-1], rows, layout):
+        notes.pop()
+    for number in notes:
+        del rows[number]
+    if notes:
+        data.notice(f"Skipped {named(notes)}, the text below the table.")
+
+
+def is_footnote(line: str, layout: Layout) -> bool:
+    """Whether the line is prose: it lacks the numbers of a row, or its shape."""
+    cells = split(line, layout.separator)
+    filled = [cell for cell in cells if cell]
+    if not filled or numerals.resembles_number(filled[0]) or numerals.is_missing(filled[0]):
+        return False
+    numbers = sum(map(numerals.is_number, filled))
+    if _is_labelled_note(filled[0]) and numbers < 2:
+        return True
+    if len(filled) == 1:
+        return bool(re.search(r"[^\W\d]{2}", filled[0]))
+    if layout.separator == SPACES:
+        return len(cells) != layout.width and 2 * numbers < len(cells)
+    is_sentence = ", " in line and " " in filled[0] and numbers < 2
+    return is_sentence and len(cells) != layout.width
+
+
+def _is_labelled_note(cell: str) -> bool:
+    return bool(re.match(r"(sources?|notes?) ?:", cell, re.IGNORECASE))
+
+
+def _is_set_apart(number: int, rows: Lines, layout: Layout) -> bool:
+    cells = split(rows[number], layout.separator)
+    is_other_shape = len(cells) != layout.width and " " in rows[number].strip()
+    follows_gap = number - 1 not in rows and " " in rows[number].strip()
+    return follows_gap or is_other_shape or _is_labelled_note(rows[number].lstrip('"'))

@@ -1,0 +1,148 @@
+"""Search a table's numbers for rows that summarise other rows. All rows are positions."""
+
+import numpy as np
+
+from testimator.arrays import Array
+from testimator.reading.evidence import (
+    OTHERS,
+    USUAL,
+    Evidence,
+    matches_above,
+    tolerance,
+    total,
+    weigh,
+)
+from testimator.reading.looks import Labels, Look
+
+EDGE = 10
+"""The most rows in a block of summaries at either end."""
+OVERWHELMING = 8
+
+
+class Search:
+    """Made of a table, it holds the rows that are `evident` summaries and those `in_doubt`."""
+
+    def __init__(self, values: Array, labels: Labels) -> None:
+        self.values, self.labels = values, labels
+        self.evident: list[int] = []
+        self.in_doubt: list[int] = []
+        with np.errstate(all="ignore"):
+            for search in self._subtotals, self._last_rows:
+                for step in 1, -1:  # Summaries stand below their parts, or above them.
+                    rows, left = self._remaining()
+                    search(rows[::step], left[::step])
+            self._total_anywhere(*self._remaining())
+
+    def _remaining(self) -> tuple[Array, Array]:
+        rows, taken = np.arange(len(self.values)), self.evident + self.in_doubt
+        if not taken:
+            return rows, self.values
+        return np.delete(rows, taken), np.delete(self.values, taken, axis=0)
+
+    def _judge(self, row: int, evidence: Evidence, handicap: float = 0) -> bool:
+        """Note the row if the evidence suffices. The handicap is for an unlikely place."""
+        if evidence.strength < Look.SUMMARY.value[0]:
+            return False
+        look = self.labels.look(row)
+        ask, drop = look.value
+        if look is Look.CASE and not evidence.is_total:
+            # The centre of a designed experiment has the mean of every factor.
+            if not evidence.is_unanimous:
+                return False
+            ask, drop = ask + 1, OVERWHELMING
+        if not evidence.is_unanimous:
+            drop += 2
+        strength = evidence.strength - (0 if look is Look.SUMMARY else handicap)
+        if strength >= ask:
+            (self.evident if strength >= drop else self.in_doubt).append(row)
+        return strength >= ask
+
+    def _follows(self, row: int, cases: Array) -> bool:
+        """Beside one summary, little evidence is needed for another."""
+        evidence = weigh(self.values[row], cases, cases, USUAL + OTHERS)
+        least = 0 if self.labels.name_summary(row) else 1.5
+        is_likely = evidence.strength > least and 2 * evidence.agreeing > evidence.cells
+        return is_likely or evidence.cells == 0
+
+    def _last_rows(self, rows: Array, values: Array) -> None:
+        """A block of summaries at the end: its first row is evident, and the rest must follow."""
+        if len(rows) < 3:
+            return
+        start = max(2, len(rows) - EDGE)
+        for end, is_near in enumerate(matches_above(values, start), start):
+            is_named, cases = self.labels.name_summary(rows[end]), values[:end]
+            if not (is_near or is_named):
+                continue
+            evidence = weigh(values[end], cases, cases, USUAL + OTHERS if is_named else USUAL)
+            if evidence.strength <= 0:
+                continue
+            later = list(rows[end + 1 :])
+            unexplained = [row for row in later if not self._follows(row, cases)]
+            if unexplained and (end < 4 or 3 * len(unexplained) > end):
+                continue
+            if self._judge(rows[end], evidence, handicap=3 * bool(unexplained) + 2 * (end < 3)):
+                self.evident += [row for row in later if row not in unexplained]
+                self.in_doubt += unexplained
+                return
+        if _is_stale_total(values[-1], values[:-1], self.labels.name_summary(rows[-1])):
+            self.in_doubt.append(rows[-1])
+
+    def _subtotals(self, rows: Array, values: Array) -> None:
+        """Rows that each summarise the run of rows since the last such row."""
+        ends, strengths, start, reach = [], [], 0, 3000
+        while len(rows) > 4 and (found := self._next_subtotal(rows, values, start, reach)):
+            end, evidence = found
+            ends.append(end)
+            if end - start > 1:  # A run of one row may be a repeated case.
+                strengths.append(evidence.strength)
+            start, reach = end + 1, max(20 * (end - start), 200)
+        if sum(strengths) < 6:
+            return
+        cases, rest = np.delete(values[:start], ends, axis=0), rows[start:]
+        is_whole = len(rest) <= EDGE and all(self._follows(row, cases) for row in rest)
+        if is_whole and len(strengths) > 1:
+            self.evident += [*rows[ends], *rest]
+        elif len(rest) >= EDGE or (len(rest) and len(ends) > 1):
+            peaks = np.abs(values[ends[-1]]) > 2 * np.fmax.reduce(np.abs(values[start:][:20]))
+            is_named = self.labels.name_summary(rows[ends[-1]])
+            if is_named or (peaks.any() and sum(strengths) >= OVERWHELMING):
+                self.in_doubt += list(rows[ends])
+
+    def _next_subtotal(
+        self, rows: Array, values: Array, start: int, reach: int
+    ) -> tuple[int, Evidence] | None:
+        if len(run := values[start : start + reach]) < 2:
+            return None
+        for end in start + 1 + np.flatnonzero(matches_above(run, 1))[:8]:
+            nearby = np.vstack([values[max(0, end - 200) : end], values[end + 1 : end + 200]])
+            evidence = weigh(values[end], values[start:end], nearby, USUAL)
+            if evidence.strength < 0.5 or (end == start + 1 and not evidence.is_unanimous):
+                continue
+            is_plain = evidence.strength >= 1.5 and (evidence.is_total or evidence.is_unanimous)
+            if is_plain or self.labels.look(rows[end]) is not Look.CASE:
+                return int(end), evidence
+        return None
+
+    def _total_anywhere(self, rows: Array, values: Array) -> None:
+        """Sorting puts Total among the states, and World among the countries."""
+        if len(rows) < 4:
+            return
+        sums = np.nansum(values, axis=0)
+        largest = np.nan_to_num(np.abs(values), copy=False).argmax(axis=0)
+        for place in sorted(set(largest) - {0, len(rows) - 1}):
+            row = values[place]
+            if (np.abs(2 * row - sums) <= tolerance(row, len(rows))).any():
+                cases = np.delete(values, place, axis=0)
+                if self._judge(rows[place], weigh(row, cases, cases, [total]), handicap=1):
+                    return
+
+
+def _is_stale_total(row: Array, cases: Array, is_named: bool) -> bool:
+    """Whether the row dwarfs the cases, as their total would after they were edited or filtered."""
+    filled = np.isfinite(row)
+    times = (np.abs(row) / np.fmax.reduce(np.abs(cases)))[filled]
+    if is_named:
+        return bool(filled.any() and (times > 1.5).mean() >= 0.5)
+    if len(times) < 2 or not (times > 3).all():
+        return False
+    return bool((np.abs(row / np.nansum(cases, axis=0) - 1)[filled] < 0.15).all())

@@ -1,0 +1,112 @@
+"""A sheet of a workbook. Its cells keep their types."""
+
+import datetime
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from testimator.errors import listing
+from testimator.reading import columns, layout, numerals, rows
+from testimator.reading.data import Data, loosely
+from testimator.reading.lines import UNIT_SEPARATOR, is_blank
+from testimator.reading.settings import Settings
+
+HEAD_ROWS = 400
+Grid = list[list[Any]]
+
+
+def read(path: Path, settings: Settings, data: Data) -> None:
+    settings.require_unset(["separator"], data.source, "a workbook")
+    try:
+        grid = _sheet(CalamineWorkbook.from_path(path), settings.sheet, data)
+    except CalamineError as error:
+        raise data.error(f"the workbook cannot be opened: {error}") from error
+    # The layout is found as in a text file; the values are then taken from the grid.
+    joined = (UNIT_SEPARATOR.join(map(_shown, row)) for row in grid)
+    lines = {n: line for n, line in enumerate(joined, 1) if not is_blank(line, UNIT_SEPARATOR)}
+    last = max(settings.header or 0, min(lines, default=0)) + HEAD_ROWS
+    head = {n: lines[n] for n in lines if n < last and str(n) not in (settings.drop_rows or ())}
+    found = layout.find(head, UNIT_SEPARATOR, settings, data.source)
+    body = list(rows.body(lines, found, settings, data))
+    cells = zip(*(grid[number - 1] for number in body), strict=True)
+    parsed = [_column(list(column), pd.Index(body), settings) for column in cells]
+    data.decimal = settings.decimal or columns.decimal_mark(parsed, found, data)
+    columns.fill(data, parsed, found, settings.missing)
+
+
+def _sheet(book: CalamineWorkbook, wanted: str | None, data: Data) -> Grid:
+    sheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    names = [sheet.name for sheet in sheets]
+    if wanted is None:
+        candidates = [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+    elif not (candidates := [name for name in names if loosely(name) == loosely(wanted)]):
+        raise data.error(f"no sheet {wanted!r}; the sheets are {listing(names, 20)}")
+    grids = {
+        name: sheet.to_python(skip_empty_area=False)
+        for name in candidates
+        if (sheet := book.get_sheet_by_name(name)).height
+    }
+    if not grids:
+        raise data.error("the file has no rows of data")
+    chosen = _with_the_data(grids, data)
+    if len(names) > 1:
+        data.source += f", sheet {chosen!r}"
+        if wanted is None:
+            data.notice(f"Read the sheet {chosen!r} of {listing(names)}; `sheet` names another.")
+    return grids[chosen]
+
+
+def _with_the_data(grids: dict[str, Grid], data: Data) -> str:
+    """The first sheet that is largely numbers, unlike a cover or codebook."""
+    cells = {name: [c for row in grid for c in row if c != ""] for name, grid in grids.items()}
+    numbers = {name: sum(map(_is_number, each)) for name, each in cells.items()}
+    first = next(name for name in grids if 10 * numbers[name] >= max(numbers.values()))
+    # Data repeat their words; notes do not.
+    sizes = {
+        name: numbers[name] + len(words) - len(set(words))
+        for name, each in cells.items()
+        for words in [[cell for cell in each if not _is_number(cell)]]
+    }
+    fullest = max(sizes, key=sizes.__getitem__)
+    if sizes[fullest] > 2 * sizes[first]:
+        raise data.error(f"the data may be in {first!r} or {fullest!r}; name one in `sheet`")
+    return first
+
+
+def _is_number(cell: Any) -> bool:
+    return type(cell) in (int, float)
+
+
+def _shown(cell: Any) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0")
+    return " ".join(str(cell).split())
+
+
+def _column(cells: list[Any], index: pd.Index, settings: Settings) -> pd.Series:
+    """Typed if its values are of one type; otherwise as text, to be typed like a text file's."""
+    if any(isinstance(cell, str) and cell.strip() == "NA" for cell in cells):
+        values = cells  # As text, it tells how the file marks missing numbers.
+    else:
+        values = [c for c in cells if not (isinstance(c, str) and _is_absent(c, settings))]
+    kinds = {float if _is_number(cell) else type(cell) for cell in values}
+    present = pd.Series([None if isinstance(cell, str) else cell for cell in cells], index, object)
+    if kinds == {float}:
+        return present.astype(float)
+    if kinds and kinds <= {datetime.date, datetime.datetime}:
+        return pd.to_datetime(present)
+    return pd.Series([_unambiguous(cell) or None for cell in cells], index, object)
+
+
+def _is_absent(text: str, settings: Settings) -> bool:
+    return numerals.is_missing(text.strip()) or text.strip() in settings.missing
+
+
+def _unambiguous(cell: Any) -> str:
+    """A trailing zero keeps the number 1.234 from looking like a thousand."""
+    text = _shown(cell)
+    return (
+        text + "0" if isinstance(cell, float) and text[-4:-3] == "." and "e" not in text else text
+    )
