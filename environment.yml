@@ -42,6 +42,7 @@ dependencies:
       - snakemake-executor-plugin-slurm==2.8.0
       - snakefmt==2.1.0
       - fastjsonschema==2.22.2
+      - pylatexenc==2.11
       - pyreadstat==1.3.9
       - flit-core==4.2.0
       - -e .

@@ -3,10 +3,12 @@
 import argparse
 import gc
 import inspect
+import io
 import json
 import os
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from testimator import analyses
 from testimator.errors import InputError
@@ -46,7 +48,8 @@ def _parser(kinds: Sequence[str]) -> argparse.ArgumentParser:
             command.add_argument(
                 switch,
                 metavar=option.form.placeholder,
-                help=option.help + ("" if default in (None, ...) else f" (default: {default})"),
+                help=option.help.replace("%", "%%")
+                + ("" if default in (None, ...) else f" (default: {default})"),
                 required=default is ...,
                 default=argparse.SUPPRESS,
                 action="store" if not option.form.repeats else "extend" if many else "append",
@@ -54,7 +57,23 @@ def _parser(kinds: Sequence[str]) -> argparse.ArgumentParser:
             )
         command.add_argument("--json", action="store_true", help="print one JSON object")
         command.add_argument("--plot", metavar="FILE", help="draw to a .png, .pdf or .svg file")
+        command.add_argument("--output", metavar="FILE", help="save the main table as .csv or .tex")
     return parser
+
+
+def _require_writable(output: str, settings: dict[str, Any]) -> None:
+    from testimator.results.export import require_format
+
+    require_format(output)
+    given = [
+        each
+        for value in settings.values()
+        for each in (value if isinstance(value, list) else [value])
+    ]
+    if os.path.realpath(output) in [
+        os.path.realpath(each) for each in given if isinstance(each, str)
+    ]:
+        raise InputError(f"--output would overwrite {output!r}, which the analysis reads")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -63,10 +82,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
     kinds = [kind for kind in analyses.KINDS if kind in arguments[:1]] or analyses.KINDS
     try:
         settings = vars(_parser(kinds).parse_args(arguments))
-        kind, as_json, plot = (settings.pop(name) for name in ("kind", "json", "plot"))
+        kind, as_json, plot, output = map(settings.pop, ("kind", "json", "plot", "output"))
+        if output:
+            _require_writable(output, settings)
         result = analyses.load(kind)(**settings)
         if plot:
             result.plot(plot)
+        if output:
+            result.save(output)
         for notice in result.notices:
             print(f"Note: {notice}", file=sys.stderr)
         print(json.dumps(result.to_dict(), indent=1) if as_json else result.summary(), flush=True)
@@ -84,6 +107,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def launch() -> None:
     """As a process of its own, where collecting garbage would only slow the start and the end."""
     gc.disable()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A label may be beyond the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = main()
     gc.freeze()
     sys.exit(status)

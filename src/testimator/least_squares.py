@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import special
 from scipy.linalg import lapack
 
 from testimator.arrays import Array, Numbers, squared_norm
@@ -167,6 +168,18 @@ class Model:
                 columns.append(column)
         return Model(self.triangle, columns)
 
+    def combinations(self, columns: Sequence[int]) -> Array:
+        """A row for each column of the triangle that this model spans: its coefficients here."""
+        found = np.equal.outer(columns, self.columns).astype(float)
+        others = ~found.any(axis=1)
+        spanned = self.triangle[:, np.asarray(columns)[others]].T
+        shares = spanned @ self.basis @ self.to_coefficients.T
+        is_rounding = (
+            np.abs(shares) * self.lengths < ALIASED * np.sqrt(squared_norm(spanned))[:, None]
+        )
+        found[others] = np.where(is_rounding, 0, shares)
+        return found
+
     def embedding(self, larger: "Model") -> Array:
         """Maps this model's centred coefficients to those of a model that contains it."""
         mapping = larger.inverse_root @ (larger.basis.T @ self.design)
@@ -205,3 +218,14 @@ def simulate_responses(
     """Normal responses around `mean`, for fitting `within` and its submodels, at no cost in n."""
     noise = rng.standard_normal((replicates, within.size)) @ within.basis.T
     return Response(n, mean + sd * noise, sd**2 * rng.chisquare(n - within.size, replicates))
+
+
+def simulate_balanced(
+    mean: Array, sd: float, n: int, within: Model, replicates: int, rng: np.random.Generator
+) -> Response:
+    """The same by a Latin hypercube. Under a fixed seed, an error of chance would be a bias."""
+    middles = (np.arange(replicates) + 0.5) / replicates
+    scores = special.ndtri(middles)
+    noise = rng.permuted(np.tile(scores / scores.std(), (within.size, 1)), axis=1).T
+    unexplained = special.chdtri(n - within.size, middles)
+    return Response(n, mean + sd * noise @ within.basis.T, sd**2 * unexplained)

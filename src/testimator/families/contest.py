@@ -1,16 +1,18 @@
 """Regression models with their data and prior, ready to be compared under any loss."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
-from testimator.arrays import Array, Numbers
-from testimator.families import normal as family
-from testimator.families.normal import Candidates, Prior
-from testimator.least_squares import Fit, Response, simulate_responses
+from testimator.arrays import Array, Numbers, squared_norm
+from testimator.families import expected, normal
+from testimator.families.expected import Expectation
+from testimator.families.normal import Candidates, Loss, Prior
+from testimator.least_squares import Fit, Model, Response, simulate_balanced
+from testimator.replay import replay
 from testimator.rule import Chain
-
-LEVEL_REPLICATES = 4000
 
 
 @dataclass(frozen=True)
@@ -21,27 +23,67 @@ class Contest:
     point: Array | None
     """The control point, with a value for every column of the triangle."""
 
+    def loss(self, name: str) -> Loss:
+        return normal.make_loss(name, self.candidates.largest, self.response.n, self.point)
+
     def chain(self, loss: str) -> Chain:
-        made = family.make_loss(loss, self.candidates.largest, self.response.n, self.point)
-        return self.candidates.chain(self.response, self.prior, made)
+        return self.candidates.chain(self.response, self.prior, self.loss(loss))
+
+    @property
+    def noise(self) -> float:
+        """The sd of the errors, by the largest model."""
+        fit = Fit(self.candidates.largest, self.response)
+        return float(np.sqrt(fit.rss / fit.residual_df))
+
+    def _replay(self, truth: Model, procedure: Callable[[Response], Array]) -> Array:
+        """With the fit of one model as the truth. Larger models vary less, so need fewer."""
+        largest, mean = self.candidates.largest, Fit(truth, self.response).fitted
+        simulate = partial(simulate_balanced, mean, self.noise, self.response.n, largest)
+        return replay(simulate, procedure, times=int(np.clip(4e5 // largest.size**2, 50, 1000)) * 4)
 
     def level(self, loss: str) -> Numbers:
         """The first test's level, with the reduced fit as truth; along a grid, its range."""
         full, reduced = self.candidates.models[:2]
         if loss == "fit" and self.prior.n0 is None:
-            return family.implied_f_level(full.size - reduced.size, self.response.n - full.size)
-        noise = Fit(full, self.response)
-        sd = float(np.sqrt(noise.rss / noise.residual_df))
-        if sd == 0:
+            return normal.implied_f_level(full.size - reduced.size, self.response.n - full.size)
+        if self.noise == 0:
             return None
-        truth, rng = Fit(reduced, self.response).fitted, np.random.default_rng(0)
-        simulated = simulate_responses(truth, sd, self.response.n, full, LEVEL_REPLICATES, rng)
+        pair, made = Candidates([full, reduced], full), self.loss(loss)
 
-        def at(n0: float | None) -> float:
-            pair = Contest(Candidates([full, reduced], full), simulated, Prior(n0), self.point)
-            return 1 - pair.chain(loss).overall.keeps_reduced.mean()
+        def rejects(prior: Prior, simulated: Response) -> Array:
+            return ~pair.chain(simulated, prior, made).overall.keeps_reduced
 
         if np.ndim(self.prior.n0) == 0:
-            return at(self.prior.n0)
-        levels = [at(n0) for n0 in np.quantile(self.prior.n0, np.linspace(0, 1, 9), method="lower")]
+            return self._replay(reduced, partial(rejects, self.prior)).mean()
+        knots = expected.knots(self.prior.n0)
+        levels = [self._replay(reduced, partial(rejects, Prior(n0))).mean() for n0 in knots]
         return [min(levels), max(levels)]
+
+    def expectation(self, loss: str, chain: Chain) -> Expectation:
+        """What the estimate that `chain` selects really loses."""
+        if loss == "prediction":
+            return Expectation(why_not="a determinant is not the average of any loss")
+        reported = chain.overall.reported
+        if self.noise == 0:
+            return Expectation(reported)
+
+        def outcomes(winner: int, n0: float | None) -> Array:
+            return replace(self, prior=Prior(n0))._outcomes(self.loss(loss), winner)
+
+        if np.ndim(self.prior.n0) == 0:
+            return expected.expectation(reported, outcomes(int(chain.depth), self.prior.n0))
+        return expected.along_grid(reported, chain.depth, self.prior.n0, outcomes)
+
+    def _outcomes(self, loss: Loss, winner: int) -> Array:
+        model = self.candidates.models[winner]
+        truth = Fit(model, self.response).effects @ loss.view(model).T
+
+        def reported_and_real(simulated: Response) -> Array:
+            chain = self.candidates.chain(simulated, self.prior, loss)
+            posteriors = self.candidates.posteriors(simulated, self.prior)
+            real = np.array([squared_norm(loss.quantities(each) - truth) for each in posteriors])
+            return np.column_stack(
+                [chain.overall.reported, real[chain.depth, range(real.shape[1])]]
+            )
+
+        return self._replay(model, reported_and_real)

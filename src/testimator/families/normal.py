@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 from scipy import special
 
 from testimator.arrays import Array, Numbers, squared_norm
+from testimator.families import posterior
 from testimator.least_squares import CONSTANT, Fit, Model, Response
 from testimator.rule import Chain, Comparison
 
@@ -55,27 +57,44 @@ def prior_fit(fit: Fit) -> tuple[Array, Numbers]:
     return level @ fit.model.basis, total
 
 
-class Posterior:
-    """The multivariate t posterior of a model's effects, whose covariance is `variance` times I."""
+class Posterior(posterior.Posterior):
+    """The t posterior of a model's effects, whose covariance is `variance` times I.
 
-    def __init__(self, fit: Fit, prior: Prior = FLAT) -> None:
-        self.fit, self.model, self.prior = fit, fit.model, prior
-        prior_effects, total = prior_fit(fit)
-        pull = np.expand_dims(prior.pull, -1)
-        self.effects = np.where(
-            pull < 0.5,  # Step from the nearer end, so that an extreme n0 loses no digits.
-            fit.effects + pull * (prior_effects - fit.effects),
-            prior_effects + np.expand_dims(prior.shrinkage, -1) * (fit.effects - prior_effects),
+    `weight` is that of an average row, in the units of the user's weights.
+    """
+
+    def __init__(self, fit: Fit, prior: Prior = FLAT, weight: float = 1.0) -> None:
+        self.fit, self.model, self.prior, self.weight = fit, fit.model, prior, weight
+        self.prior_effects, total = prior_fit(fit)
+        self.root, self.df = (
+            fit.model.to_coefficients,
+            fit.residual_df if prior.n0 is None else fit.n,
         )
         self.variance = prior.variance(fit.rss, total, self.model.size, fit.n)
 
-    @property
-    def coefficients(self) -> Array:
-        return self.effects @ self.model.to_coefficients.T
+    def mean(self, view: Array) -> Array:
+        """The posterior mean of `view` times the effects."""
+        fitted = self.fit.effects @ view.T
+        if self.prior.n0 is None:
+            return fitted
+        pull, shrinkage, expected = (
+            self.prior.pull,
+            self.prior.shrinkage,
+            self.prior_effects @ view.T,
+        )
+        # Step from the nearer end, so that an extreme n0 loses no digits.
+        shares = np.stack([pull < 0.5, pull >= 0.5, np.where(pull < 0.5, -pull, shrinkage)], -1)
+        return np.einsum("...i,i...j->...j", shares, [fitted, expected, fitted - expected])
 
     @property
-    def sd(self) -> Array:
-        return np.sqrt(np.multiply.outer(self.variance, squared_norm(self.model.to_coefficients)))
+    def coefficients(self) -> Array:
+        return self.mean(self.root)
+
+    def predictive(
+        self, linear: Array, sd: Array, weights: Numbers, level: float
+    ) -> tuple[Array, Array]:
+        noise = self.variance / self.prior.shrinkage * self.weight / weights
+        return self.interval(linear, np.sqrt(sd**2 + noise), level)
 
 
 @dataclass(frozen=True)
@@ -93,15 +112,21 @@ class Loss:
         return log_scale + self.log_volume(posterior.model)
 
     def quantities(self, posterior: Posterior) -> Array:
-        return posterior.effects @ self.view(posterior.model).T
+        return posterior.mean(self.view(posterior.model))
 
     def selection(self, smaller: Posterior, larger: Posterior) -> Numbers:
-        distance = squared_norm(self.quantities(smaller) - self.quantities(larger))
-        # Two exact fits with the same prior mean agree; rounding must not tell them apart.
-        alike = smaller.prior.n0 is None or (
-            smaller.model.spans_constant == larger.model.spans_constant
-        )
-        distance = np.where(smaller.fit.is_exact & alike, 0.0, distance)
+        """The squared distance of the posterior means, expanded so that a grid costs little."""
+        prior, own, other = smaller.prior, self.view(smaller.model).T, self.view(larger.model).T
+        of_fits = smaller.fit.effects @ own - larger.fit.effects @ other
+        # Two exact fits agree; rounding must not tell them apart.
+        of_fits *= ~np.expand_dims(smaller.fit.is_exact, -1)
+        distance = prior.shrinkage**2 * squared_norm(of_fits)
+        if smaller.model.spans_constant != larger.model.spans_constant:
+            of_priors = smaller.prior_effects @ own - larger.prior_effects @ other
+            cross = 2 * prior.shrinkage * np.vecdot(of_fits, of_priors)
+            distance = np.maximum(
+                distance + prior.pull * (cross + prior.pull * squared_norm(of_priors)), 0
+            )
         return distance if self.log_volume is None else special.xlogy(1, distance)
 
 
@@ -121,8 +146,8 @@ def make_loss(name: str, largest: Model, n: int, point: Array | None = None) -> 
         return 2 * np.log(np.abs(stretch / model.root.diagonal())).sum()
 
     return Loss(
-        lambda model: model.embedding(largest) @ model.inverse_root,
-        log_volume if name == "prediction" else None,
+        cache(lambda model: model.embedding(largest) @ model.inverse_root),
+        cache(log_volume) if name == "prediction" else None,
     )
 
 

@@ -13,21 +13,18 @@ from testimator.formulas.models import Models
 from testimator.reading.files import as_data
 from testimator.reading.settings import Reading
 
-OF_FRAME = ("order_by", "panel", "weights", "family")
 
-
-def frame_of(settings: Mapping[str, Any]) -> ModelFrame:
-    reduced = settings["reduced"]
+def frame_of(data: Any, full: str, reduced: Any, reading: Reading, **shared: Any) -> ModelFrame:
     smaller = list(reduced) if isinstance(reduced, list | tuple) and reduced else [reduced]
-    reading: Any = {name: settings[name] for name in Reading.__annotations__ if name in settings}
-    shared = {name: settings[name] for name in OF_FRAME if name in settings}
-    return ModelFrame(as_data(settings["data"], **reading), [settings["full"], *smaller], **shared)
+    return ModelFrame(as_data(data, **reading), [full, *smaller], **shared)
 
 
 def contest_of(settings: Mapping[str, Any]) -> tuple[ModelFrame, list[str], Contest]:
-    """Also gives the formulas in the contest's order, from the full one down."""
-    models = Models(frame_of(settings))
-    return models.frame, *normal_contest(models, settings.get("n0"), settings.get("at"))
+    """From an example's settings. The formulas are in the contest's order, the full one first."""
+    reading: Any = {name: settings[name] for name in Reading.__annotations__ if name in settings}
+    shared = {name: settings.get(name) for name in ("order_by", "panel", "weights")}
+    frame = frame_of(settings["data"], settings["full"], settings["reduced"], reading, **shared)
+    return frame, *normal_contest(Models(frame), settings.get("n0"), settings.get("at"))
 
 
 def normal_contest(models: Models, n0: Any, at: Any) -> tuple[list[str], Contest]:

@@ -7,9 +7,7 @@ from testimator.errors import InputError, counted, listing
 from testimator.formulas.frame import ModelFrame, Term
 from testimator.least_squares import (
     CONSTANT,
-    Fit,
     Model,
-    Response,
     aliased_columns,
     compress,
     dependent_columns,
@@ -78,9 +76,7 @@ class Models:
         """What its coefficients gain under the formula's own offset, in place of the frame's."""
         if index not in self._gaps:
             return np.zeros(model.size)
-        return Fit(
-            model, Response(self.frame.n, self.triangle[:, self._gaps[index]], 0.0)
-        ).coefficients
+        return model.combinations([self._gaps[index]])[0]
 
     def require_rows(self, model: str, size: int, spare_rows: int) -> None:
         if self.frame.n < size + spare_rows:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pandas as pd
 
+from testimator.results import export
 from testimator.saving import jsonable
 
 if TYPE_CHECKING:
@@ -60,6 +61,16 @@ class Result(ABC):
         figure = self.draw()
         figure.save(*paths)
         return figure
+
+    def main_table(self) -> pd.DataFrame:
+        """The predictions if some were asked for, else `to_frame`, with its index as a column."""
+        asked = getattr(self, "predictions", None)
+        table = self.to_frame() if asked is None else asked
+        return table.reset_index(drop=not any(table.index.names), allow_duplicates=True)
+
+    def save(self, path: str | Path) -> None:
+        """Write the main table as .csv or .tex, as `--output` does."""
+        export.write(self.main_table(), path)
 
     def summary(self) -> str:
         def as_text(block: Block) -> str:

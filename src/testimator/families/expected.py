@@ -1,0 +1,60 @@
+"""The loss that a selected estimate really has, on average, by replaying its selection.
+
+The replays take the winner's fit as the truth. The report (15) is then raised in the proportion in
+which it falls short there, which keeps the result positive.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from testimator.arrays import Array, Numbers
+
+KNOTS = 13
+
+
+@dataclass(frozen=True)
+class Expectation:
+    loss: Numbers = None
+    optimism: dict[str, float] | None = None
+    """The replays' mean `reported` and `realised` losses; `optimism` is `loss` less the report."""
+    why_not: str = ""
+    """The reason, where there is no `loss`."""
+
+
+def shortfall(outcomes: Array) -> float:
+    """The real loss over the reported one. `outcomes` has a row (reported, real) per replay."""
+    reported, real = outcomes.mean(axis=0)
+    return real / reported
+
+
+def expectation(reported: float, outcomes: Array) -> Expectation:
+    ratio, means = shortfall(outcomes), outcomes.mean(axis=0)
+    ratio_se = (outcomes @ [-ratio, 1]).std(ddof=1) / (means[0] * np.sqrt(len(outcomes)))
+    optimism = {
+        "replicates": len(outcomes),
+        "reported": float(means[0]),
+        "realised": float(means[1]),
+        "optimism": float(reported * (ratio - 1)),
+        "optimism_se": float(reported * ratio_se),
+    }
+    return Expectation(float(reported * ratio), optimism)
+
+
+def knots(grid: Array) -> Array:
+    """The points of a grid of priors at which to simulate."""
+    return np.unique(np.quantile(grid, np.linspace(0, 1, KNOTS), method="lower"))
+
+
+def along_grid(
+    reported: Array, winners: Array, grid: Array, outcomes: Callable[[int, float], Array]
+) -> Expectation:
+    """Interpolated between knots, for each winner where it wins. `outcomes(winner, n0)` replays."""
+    ratio = np.ones(len(grid))
+    for winner in np.unique(winners):
+        wins = winners == winner
+        points = knots(grid[wins])
+        found = [shortfall(outcomes(int(winner), n0)) for n0 in points]
+        ratio[wins] = np.exp(np.interp(np.log(grid[wins]), np.log(points), np.log(found)))
+    return Expectation(reported * ratio)
