@@ -74,8 +74,8 @@ def from_mapping(held: Mapping[Any, Any], source: str) -> Sample:
     """Arrays of (draw, ...), as NumPyro and CmdStanPy give them, or ArviZ's (chain, draw, ...)."""
     try:
         arrays = {str(name): np.asarray(values) for name, values in held.items()}
-    except ValueError as error:
-        raise InputError(f"{source}: a variable's draws differ in length or shape") from error
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{source}: each variable's draws must be one array") from error
     if odd := [name for name, each in arrays.items() if each.dtype.kind not in "biufc"]:
         raise InputError(f"{source}: {listing(map(repr, odd))} must hold numbers only")
     leading = _axes_of_draws({name: each.shape for name, each in arrays.items()}, source)

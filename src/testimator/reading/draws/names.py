@@ -57,9 +57,11 @@ def no_parameters(names: Sequence[str]) -> dict[str, str]:
         if stem.endswith("__"):
             is_copy = stem.rstrip("_").rpartition("_")[0] in present
             return "a transformed copy" if is_copy else SAMPLER
-        if _GENERATED.fullmatch(stem) or (stem != name and _PREDICTIONS.fullmatch(stem)):
+        if _GENERATED.fullmatch(stem):
             return "generated"
-        return _in_brms(stem, present) if brms else None
+        if brms:  # Its names end in the user's own, as in r_rep for a factor rep.
+            return _in_brms(stem, present)
+        return "generated" if stem != name and _PREDICTIONS.fullmatch(stem) else None
 
     return {name: why for name in names if (why := reason(name))}
 

@@ -47,8 +47,8 @@ def _read(source: Any, name: str, **reading: Unpack[Reading]) -> Sample:
     if isinstance(source, np.ndarray) and not source.dtype.names:
         source = {"theta": source}
     if isinstance(source, Mapping):
-        if isinstance(source.get("posterior"), Mapping):
-            return _read(source["posterior"], name)
+        if isinstance(group := source.get("posterior", source.get("/posterior")), Mapping):
+            return _read(group, name)
         is_numbered = any(str(key).strip("._").lower() in ("chain", "draw") for key in source)
         if not is_numbered:
             return arrays.from_mapping(source, name)

@@ -26,6 +26,7 @@ _CHAIN = re.compile(r"\.?chain(__)?", re.IGNORECASE)
 _DRAW = re.compile(r"\.?(draw|iter|iteration)(__)?", re.IGNORECASE)
 _ROW_NAME = re.compile(r"rownames|row\.names|Unnamed: 0|\.\.\.1|")
 _ROW_NUMBER = re.compile(r"X|index|sample|draws|step")
+_GROUP = re.compile(r"(\w+_)?(posterior|prior|predictions|sample_stats|log_likelihood)(_\w+)?")
 _SUMMARY = {"ess_bulk", "r_hat", "rhat", "n_eff"}
 _DENSITIES = {"lp", "deviance"}
 """As Turing and JAGS name theirs. Stan's is lp__, so beside that these names are the user's."""
@@ -97,7 +98,7 @@ def _parsed(heading: str) -> tuple[str, str]:
             parts = ast.literal_eval(re.sub(r"np\.\w+\((.*?)\)", r"\1", heading))
     if not isinstance(parts, tuple) or len(parts) < 2:
         return element_name(heading), "posterior"
-    group, name, *labels = map(str, ("posterior", *parts) if "[" in parts[0] else parts)
+    group, name, *labels = map(str, parts if _GROUP.fullmatch(parts[0]) else ("posterior", *parts))
     name = f"{variable(name)}[{','.join(labels)}]" if labels else name
     return element_name(name if group == "posterior" else f"{group}.{name}"), group
 
