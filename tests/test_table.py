@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from pytest import approx
 from scipy import stats
+from statsmodels.stats.contingency_tables import Table
 
 from testimator import InputError, table
 
@@ -72,6 +73,8 @@ def test_three_layouts_are_one_table(save):
         ("cyl,3,4\n8,10,5\n4,3,12\n", "row labels"),
         ("pain,None,Mild,Overall\na,10,5,15\nb,3,12,15\n,13,17,30\n", "totals"),
         ("g,Y,N\na,10,5\nb,3,12\nBoth sexes,13,17\n", "totals"),
+        ("g,u,v,Totaal\na,10,5,15\nb,3,12,15\nTotaal,13,17,30\n", "totals"),
+        ("g,u,v\nTotal,13,17\na,10,5\nb,3,12\n", "totals"),
         ("dose,u,v\n1,10,5\n2,3,12\n", "row labels"),
         ("A title\n\ng,1,2,Sum\na,10,5,15\nb,3,12,15\n", "totals"),
     ],
@@ -94,12 +97,64 @@ def test_what_is_no_count_is_dropped_with_a_notice(save, content, notice):
         ("dose,u,v\n10,10,5\n20,3,12\n", "row labels or counts"),
         ("g,yes %,no %\na,67,33\nb,20,80\n", "percentages"),
         ("g,h\n" + "1,2\n2,1\n" * 8, "list cases"),
+        (",u,v\na,10,5\nb,3,12\nTotaal,13,17\n", "'Totaal' is the sum.*drop_rows"),
+        (",u,v\na,1,5\nb,3,2\nSubtotal,4,7\nc,9,9\n", "sum of some before it"),
+        ("A B count diag\n1 1 20 1\n1 2 18 0\n2 1 19 0\n2 2 21 2\n", "cells of 'A' by 'B'"),
+        ("A B y\n1 1 20\n1 2 18\n2 1 19\n2 2 21\n", "cells of 'A' by 'B'"),
         ("g,h\na,u\nb,v\n", "name the rows and columns"),
     ],
 )
 def test_what_is_no_table_is_refused(save, content, message):
     with pytest.raises(InputError, match=message):
         table(save(content))
+
+
+@given(
+    st.integers(0, 10_000), st.sampled_from(["Total", "合計", "Yhteensä", "ALL", "e"]), st.data()
+)
+def test_a_total_under_any_label_is_dropped_or_asked_about(seed, label, data):
+    rng = np.random.default_rng(seed)
+    clean = pd.DataFrame(rng.poisson(rng.uniform(20, 400), rng.integers(2, 5, 2))).rename(
+        index="r{}".format, columns="c{}".format
+    )
+    shown = clean.copy()
+    if data.draw(st.booleans()):
+        shown.loc[label] = shown.sum()
+    if data.draw(st.booleans()):
+        shown[label] = shown.sum(axis=1)
+    long = shown.stack().rename_axis(["g", "h"]).reset_index(name="n")
+    for arguments in [shown], [long, "g", "h", "n"]:
+        try:
+            assert losses(table(*arguments)) == approx(losses(table(clean.to_numpy())))
+        except InputError as error:
+            assert "is the sum of the others" in str(error) and label not in ("Total", "ALL")
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "n"),
+    [
+        (",u,v\na,10,5\nb,10,5\n", {}, 30),
+        (",u,v\nAML,10,5\nCML,3,12\nALL,40,30\n", {}, 100),
+        (",u,v\nAA,25,10\nAa,50,20\naa,25,10\n", {}, 140),
+        (",u,v\na,10,5\nb,3,12\nc,13,17\n", {"drop_rows": "none"}, 60),
+        ("g,h,n\na,u,5\na,v,3\nb,u,2\nb,v,10\n", {"count": "n"}, 20),
+        ("g,h,n\na,u,5\na,v,3\nb,u,2\nb,v,9\nalle,alle,19\n", {"count": "n"}, 19),
+        ("x,g,h,n\n1,a,u,5\n2,a,v,9\n3,b,u,11\n4,b,v,4\n5,,,\n", {"count": "n"}, 29),
+        ("x,x,g,h\n" + "1,2,a,u\n2,1,b,v\n3,3,a,v\n1,1,b,u\n" * 5, {"count": None}, 20),
+    ],
+)
+def test_every_real_count_is_counted(save, content, options, n):
+    crossed = {"rows": "g", "columns": "h"} if "count" in options else {}
+    assert table(save(content), **crossed, **options).n == n
+
+
+def test_adjusted_residuals_agree_with_statsmodels():
+    peer = Table(HAIR_EYE).standardized_resids
+    decision = table(HAIR_EYE)
+    assert decision.adjusted_residuals.to_numpy() == approx(peer)
+    assert decision.to_dict()["residuals"]["3"]["1"] == approx(peer[3, 1])
+    assert table(np.stack([HAIR_EYE, HAIR_EYE.T])).residuals[1] == approx(peer.T)
+    assert decision.plot().axes[1].images[0].get_array().data == approx(peer)
 
 
 def test_a_prior_table_is_matched_by_label(save):

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from testimator.results.ranking import Ranking as Ranking
     from testimator.results.regression import RegressionDecision as RegressionDecision
     from testimator.results.table import StackDecision as StackDecision
+    from testimator.results.table import StrataDecision as StrataDecision
     from testimator.results.table import TableDecision as TableDecision
 
 _RESULTS = {
@@ -35,6 +36,7 @@ _RESULTS = {
     "RegressionDecision": "regression",
     "Result": "base",
     "StackDecision": "table",
+    "StrataDecision": "table",
     "TableDecision": "table",
 }
 

@@ -1,22 +1,29 @@
 import os
+from collections.abc import Sequence
 from itertools import product
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from testimator import options
 from testimator.arrays import Array, Numbers
 from testimator.errors import InputError
-from testimator.families.sparsity import DEFAULT_ALPHA, prior_decides
-from testimator.families.table import Table, TablePosterior, simulate_independent
+from testimator.families import strata as family
+from testimator.families.sparsity import DEFAULT_ALPHA, is_foregone, prior_decides
+from testimator.families.table import Table, TablePosterior
 from testimator.options import Option
-from testimator.reading import counts as reading
-from testimator.reading.cross_tables import cross_table, trim
+from testimator.reading import margins
+from testimator.reading.counts import Counts, count_complaint, invalid_counts, tabulate
+from testimator.reading.cross_tables import cross_table, stacked_tables
 from testimator.reading.data import Data
 from testimator.reading.files import as_table
-from testimator.results.decision import Decision, classical_test
-from testimator.results.table import StackDecision, TableDecision
+from testimator.reading.settings import Reading
+from testimator.reading.totals import without_summaries
+from testimator.results.decision import Decision, Estimates, classical_test
+from testimator.results.table import StackDecision, StrataDecision, TableDecision
+from testimator.rule import Comparison
 
 MODELS = {"reduced": "independent", "full": "dependent"}
 MOST_GRID_CELLS = 2e7
@@ -33,10 +40,16 @@ def table(
     prior: Annotated[
         Any, Option("instead of alpha, a cross-table of prior weights", options.FILE)
     ] = None,
+    given: Annotated[
+        str | Sequence[str] | None,
+        Option("the column whose levels are strata, to test within them", options.texts("COL")),
+    ] = None,
+    **reading: Unpack[Reading],
 ) -> Decision:
-    """Choose between independence and dependence in a two-way table, under the entropy loss.
+    """Choose between independence and dependence in a two-way table, or within its strata.
 
-    Goutis and Robert's (20)-(28). An array with three axes is a stack of tables.
+    Goutis and Robert's (20)-(28), under the entropy loss. An array with three axes is a stack of
+    separate tables.
 
     >>> table([[10, 5], [3, 12]]).selected
     'full'
@@ -50,45 +63,89 @@ def table(
     if getattr(data, "ndim", 0) == 3 or (
         isinstance(data, list) and np.asarray(data[:1], object).ndim == 3
     ):
+        if given is not None:
+            raise InputError("given names a column; an array with three axes is a stack of tables")
         cells = weight if prior is None else cross_table(as_table(prior), _weights).to_numpy()
         return _stack(data, cells, is_default)
 
-    data = as_table(data)
-    if rows is None and columns is None and count is None:
-        given = cross_table(data)
+    data = as_table(data, **reading)
+    given = [str(given)] if data.has(str(given)) and given is not None else options.names(given)
+    as_read, counts = _read(data, rows, columns, count, given, reading.get("drop_rows"))
+    strata = Table(counts.values)
+    if not strata.df.any():
+        raise data.error("no stratum has counts in two rows and two columns")
+    if np.size(weight) * counts.values.size > MOST_GRID_CELLS:
+        raise InputError(f"the grid times the cells is past the limit of {MOST_GRID_CELLS:.0e}")
+    cell_prior = np.expand_dims(weight, (-3, -2, -1))
+    if prior is not None:
+        weight, cell_prior = np.nan, _prior_table(as_table(prior), as_read, counts)[None]
+    level = _level(strata, cell_prior, is_default, data)
+
+    posterior = TablePosterior(strata, cell_prior)
+    by_stratum = posterior.compare()
+    statistics, df = strata.likelihood_ratio_test()[0], int(strata.df.sum())
+    pair = f"{rows or 'rows'} and {columns or 'columns'}"
+    within = f" given {', '.join(given)}" if given else ""
+    labels = counts.labels if given else counts.labels[1:]
+    shared: dict[str, Any] = {
+        "comparison": family.summed(by_stratum),
+        "estimates": Estimates(posterior.reduced, posterior.full),
+        "parameters": list(product(*labels)),
+        "models": {model: f"{pair} are {it}{within}" for model, it in MODELS.items()},
+        "loss": "entropy",
+        "prior": {"alpha": weight},
+        "n": int(strata.n.sum()),
+        "test": classical_test("G2", statistics.sum(), df, special.chdtrc(df, statistics.sum())),
+        "notices": data.notices,
+        "implied_level": level,
+        "adjusted_residuals": pd.DataFrame(
+            strata.adjusted_residuals().reshape(-1, len(labels[-1])),
+            pd.MultiIndex.from_product(labels[:2], names=[", ".join(given), rows])
+            if given
+            else pd.Index(labels[0], name=rows),
+            pd.Index(labels[-1], name=columns),
+        ),
+    }
+    if not given:
+        return TableDecision(**shared)
+    is_two_by_two = counts.values.shape[1:] == (2, 2)
+    return StrataDecision(
+        **shared,
+        strata=_by_stratum(strata, by_stratum, statistics).set_axis(labels[0]),
+        mantel_haenszel=family.mantel_haenszel(strata)._asdict() if is_two_by_two else None,
+    )
+
+
+def _read(
+    data: Data, rows: Any, columns: Any, count: Any, given: list[str], drop_rows: Any
+) -> tuple[Counts, Counts]:
+    """The counts as they stand, and without their totals and empty lines."""
+    is_crossed = rows is None and columns is None and count is None
+    if is_crossed:
+        as_read = stacked_tables(data, given) if given else Counts.of(cross_table(data))
     elif rows is None or columns is None:
         raise InputError("name both the rows and the columns to cross")
+    elif count is None:
+        as_read = tabulate(without_summaries(data), str(rows), str(columns), None, given)
+        return as_read, margins.without_empty_lines(as_read, data)
     else:
-        given = reading.tabulate(data, str(rows), str(columns), count and str(count))
-    crossed = trim(given, data)
-    counts = Table(crossed.to_numpy(float))
-    if is_default and prior_decides(counts):
-        raise data.error(
-            f"{counts.n:,.0f} cases in {crossed.shape[0]} by {crossed.shape[1]} cells are so "
-            "sparse that the prior would decide; merge rare levels, or state a prior with alpha"
-        )
-    if np.size(weight) * crossed.size > MOST_GRID_CELLS:
-        raise InputError(f"the grid times the cells is past the limit of {MOST_GRID_CELLS:.0e}")
-    cell_prior = np.expand_dims(weight, (-2, -1))
-    if prior is not None:
-        weight, cell_prior = np.nan, _prior_table(as_table(prior), given, crossed)
-    posterior = TablePosterior(counts, cell_prior)
-    statistic, p_value = counts.likelihood_ratio_test()
-    return TableDecision(
-        posterior.compare(),
-        posterior,
-        list(product(crossed.index, crossed.columns)),
-        {
-            model: f"{rows or 'rows'} and {columns or 'columns'} are {it}"
-            for model, it in MODELS.items()
-        },
-        loss="entropy",
-        prior={"alpha": weight},
-        n=int(counts.n),
-        test=classical_test("G2", statistic, int(counts.df), p_value),
-        notices=data.notices,
-        implied_level=_level(counts, cell_prior),
-    )
+        as_read = tabulate(data, str(rows), str(columns), str(count), given)
+    # A bare array is taken as given, and `drop_rows` settles the file's rows.
+    asks = (data.is_file or data.has_names) and options.names(drop_rows) != ["none"]
+    axes = [1, 2, 0] if drop_rows is None else [2] if is_crossed else []
+    counts = margins.without_empty_lines(margins.without_totals(as_read, data, axes, asks), data)
+    margins.refuse_percentages(counts, data)
+    return as_read, counts
+
+
+def _by_stratum(strata: Table, losses: Comparison, statistics: Array) -> pd.DataFrame:
+    """Along a grid of priors, the losses are left out."""
+    columns = {"n": strata.n.astype(np.int64), "G2": statistics, "df": strata.df}
+    if losses.margin.ndim == 1:
+        margin = np.where(strata.df > 0, losses.margin, 0.0)
+        columns |= {"loss_reduced": losses.loss_reduced, "loss_full": losses.loss_full}
+        columns |= {"margin": margin, "share": margin / (margin.sum() or np.nan)}
+    return pd.DataFrame(columns)
 
 
 def _is_table(alpha: Any) -> bool:
@@ -100,32 +157,37 @@ def _weights(data: Data, name: str) -> Array:
     return data.numbers(name, complete=True)
 
 
-def _prior_table(prior: Data, given: pd.DataFrame, crossed: pd.DataFrame) -> Array:
-    """The weights of the cells in `crossed`: by label, or by position if the prior has none."""
-    weights = cross_table(prior, _weights)
-    is_labelled = set(crossed.index) <= set(weights.index) and set(crossed) <= set(weights)
-    if not is_labelled:
-        like = next((each for each in (given, crossed) if each.shape == weights.shape), None)
-        if like is None or prior.has_names:
+def _prior_table(prior: Data, as_read: Counts, counts: Counts) -> Array:
+    """The weights of a stratum's cells: by label, or by position if the prior has none."""
+    weights, (_, rows, columns) = cross_table(prior, _weights), counts.labels
+    if not (set(rows) <= set(weights.index) and set(columns) <= set(weights)):
+        alike = [each for each in (as_read, counts) if each.values.shape[1:] == weights.shape]
+        if not alike or prior.has_names:
             raise prior.error("the prior table needs the rows and columns of the counts")
-        weights = pd.DataFrame(weights.to_numpy(), like.index, like.columns)
-    values = weights.loc[crossed.index, crossed.columns].to_numpy()
+        weights = pd.DataFrame(weights.to_numpy(), *alike[0].labels[1:])
+    values = weights.loc[rows, columns].to_numpy()
     options.positive("every prior weight", values.min())
     return values
 
 
-def _level(counts: Table, cell_prior: Array) -> Numbers:
-    """With the observed margins as truth; along a grid, its range."""
-    replicates = int(np.clip(2e5 / counts.counts.size, 20, 4000))
-    simulated = simulate_independent(counts, replicates, np.random.default_rng(0))
-
-    def at(weight: Numbers) -> float:
-        return 1 - TablePosterior(simulated, weight).compare().keeps_reduced.mean()
-
-    if cell_prior.ndim == 2:
-        return at(cell_prior)
-    levels = [at(each) for each in np.quantile(cell_prior, np.linspace(0, 1, 5), method="lower")]
-    return [min(levels), max(levels)]
+def _level(strata: Table, cell_prior: Array, is_default: bool, data: Data) -> Numbers:
+    """The implied level, or along a grid its range; a refusal if the default prior would decide."""
+    number, height, width = strata.counts.shape
+    is_grid = cell_prior.ndim == 4
+    priors = (
+        np.quantile(cell_prior, np.linspace(0, 1, 5), method="lower") if is_grid else cell_prior
+    )
+    if not (is_default and number == 1 and prior_decides(strata).all()):
+        saved = family.margins_under_independence(strata, priors)
+        if not (is_default and number > 1 and is_foregone(saved)):
+            levels = (saved < 0).mean(axis=0)
+            return [levels.min(), levels.max()] if is_grid else levels[0]
+    within = f"{number:,} strata of " if number > 1 else ""
+    raise data.error(
+        f"{strata.n.sum():,.0f} cases in {within}{height} by {width} cells are so sparse that the "
+        f"prior would decide; merge rare levels{' or strata' * (number > 1)}, or state a prior "
+        "with alpha"
+    )
 
 
 def _stack(stack: Any, weight: Numbers, is_default: bool) -> Decision:
@@ -138,9 +200,9 @@ def _stack(stack: Any, weight: Numbers, is_default: bool) -> Decision:
     if np.shape(weight) not in ((), values.shape[1:]):
         raise InputError("a stack takes one alpha, or a prior table of its tables' shape")
     options.positive("every prior weight", np.min(weight))
-    if (invalid := reading.invalid_counts(values)).any():
+    if (invalid := invalid_counts(values)).any():
         cell = np.argwhere(invalid)[0]
-        raise InputError(f"cell {cell.tolist()}: {reading.count_complaint(values[tuple(cell)])}")
+        raise InputError(f"cell {cell.tolist()}: {count_complaint(values[tuple(cell)])}")
     counts = Table(values)
     posterior = TablePosterior(counts, weight)
     undecided = (counts.df == 0) | (is_default and prior_decides(counts))
@@ -150,10 +212,11 @@ def _stack(stack: Any, weight: Numbers, is_default: bool) -> Decision:
     )
     return StackDecision(
         posterior.compare(),
-        posterior,
+        Estimates(posterior.reduced, posterior.full),
         range(values[0].size),
         MODELS,
         loss="entropy",
         notices=[notice] if undecided.any() else [],
         undecided=undecided,
+        residuals=counts.adjusted_residuals(),
     )

@@ -54,3 +54,8 @@ def prior_decides(table: Table) -> Array:
     if doubtful.any():
         decides[doubtful] = np.abs(drift(Table(table.counts[doubtful]))) > FOREGONE
     return decides
+
+
+def is_foregone(margins: Array) -> bool:
+    """The same for strata, from replays: drifts too slight to matter in one add up over many."""
+    return bool(abs(margins.mean()) > FOREGONE * margins.std(ddof=1))

@@ -66,6 +66,12 @@ class Table:
         statistic = 2 * cell_sum(self.expected * divergence(excess))
         return statistic, special.chdtrc(self.df, statistic)
 
+    def adjusted_residuals(self) -> Array:
+        """Haberman's, about standard normal under independence; NaN for a cell that is fixed."""
+        n = np.where(self.n > 0, self.n, 1)[..., None]
+        variance = self.expected * outer((n - self.rows) / n, (n - self.columns) / n)
+        return self.surplus() / np.sqrt(np.where(variance > 0, variance, np.nan))
+
 
 def _ratio(top: Array, bottom: Array) -> Array:
     return np.divide(top, bottom, out=np.zeros_like(top), where=bottom > 0)
@@ -111,12 +117,3 @@ class TablePosterior:
             selection_reduced=share * cell_sum(weights.counts * divergence(excess)),
             estimation_full=share * (cell_sum(digamma_gap(weights.counts)) - whole),
         )
-
-
-def simulate_independent(table: Table, replicates: int, rng: np.random.Generator) -> Table:
-    """Tables of the same size from independence, with the observed margins as probabilities."""
-    probabilities = table.expected.ravel() / table.expected.sum()
-    # Beyond this size the rule's behaviour no longer changes, and doubles still suffice.
-    n = int(min(float(table.n), EXACT_FROM / 10))
-    counts = rng.multinomial(n, probabilities, size=replicates)
-    return Table(counts.reshape(replicates, *table.counts.shape).astype(float))

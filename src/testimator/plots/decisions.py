@@ -25,7 +25,7 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
     shown = estimates.head(MOST_SHOWN)
     height = max(3.2, 1.5 + 0.24 * len(shown))
     figure, (left, right) = panels(1, 2, (8, height), width_ratios=[2, 3])
-    _loss_bars(left, losses, unit)
+    loss_bars(left, losses, unit)
     left.set_title(f"The {selected} model is selected")
     places, scale = np.arange(len(shown)), shown["full_sd"].fillna(shown["reduced_sd"])
     # On one axis, a coefficient in small units would look like zero.
@@ -52,7 +52,7 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
     return figure
 
 
-def _loss_bars(axes: Axes, losses: pd.DataFrame, unit: str) -> None:
+def loss_bars(axes: Axes, losses: pd.DataFrame, unit: str) -> None:
     models, bottom = list(losses.index), losses["estimation"]
     axes.bar(models, bottom, 0.6, color=PALE, edgecolor=GREY, label="estimation loss")
     tops = axes.bar(
@@ -70,24 +70,29 @@ def _loss_bars(axes: Axes, losses: pd.DataFrame, unit: str) -> None:
     axes.set_ylabel(unit)
 
 
-def along_grid(rules: pd.DataFrame, estimates: pd.DataFrame, axis: str, unit: str) -> Figure:
-    """`estimates` has a column per parameter; both have a row per point of the grid."""
-    order = np.argsort(rules[axis].to_numpy())
-    rules, estimates = rules.iloc[order], estimates.iloc[order, :8]
-    figure, (left, right) = panels(1, 2, (9.5, 3.9))
+def loss_curves(axes: Axes, rules: pd.DataFrame, axis: str, unit: str) -> None:
     grid, prefix = rules[axis].to_numpy(), "log_" if "log_loss_full" in rules else ""
     for index, model in enumerate(("reduced", "full")):
         losses = rules[f"{prefix}loss_{model}"]
-        left.plot(grid, losses, label=f"{model} model", **series(index, len(grid)))
+        axes.plot(grid, losses, label=f"{model} model", **series(index, len(grid)))
     is_logged = not prefix and (rules["reported_loss"] > 0).all()
-    left.set(
+    axes.set(
         xscale="log",
         yscale="log" if is_logged else "linear",
         xlabel=f"Prior weight ({axis})",
         ylabel=unit,
     )
+    axes.legend(frameon=False, handlelength=3)
+
+
+def along_grid(rules: pd.DataFrame, estimates: pd.DataFrame, axis: str, unit: str) -> Figure:
+    """`estimates` has a column per parameter; both have a row per point of the grid."""
+    order = np.argsort(rules[axis].to_numpy())
+    rules, estimates = rules.iloc[order], estimates.iloc[order, :8]
+    figure, (left, right) = panels(1, 2, (9.5, 3.9))
+    loss_curves(left, rules, axis, unit)
     left.set_title("The model with the smaller loss is selected")
-    left.legend(frameon=False, handlelength=3)
+    grid = rules[axis].to_numpy()
     regime = rules.get("selected_model", rules["selected"]).to_numpy()
     for index, name in enumerate(estimates):
         curve = with_breaks(grid, estimates[name].to_numpy(), regime)

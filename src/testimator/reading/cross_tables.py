@@ -1,21 +1,18 @@
-"""A table that is already crossed: which cells are labels, which are totals, and which count."""
+"""A table that is already crossed: which cells are labels, and which are counts."""
 
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
 
 from testimator.arrays import Array
-from testimator.errors import listing
 from testimator.reading import numerals
-from testimator.reading.counts import COUNT_NAMES, read_counts
+from testimator.reading.counts import COUNT_NAMES, Counts, read_counts, require_few_cells, strata_of
 from testimator.reading.data import ROW_LABELS, Data
-from testimator.reading.totals import TOTAL
 
 _LONG = "name the rows and columns to cross"
-_SHARES = re.compile(r"%|per ?cent|\bpct\b", re.IGNORECASE)
 
 
 def cross_table(data: Data, read_cells: Callable[[Data, str], Array] = read_counts) -> pd.DataFrame:
@@ -30,6 +27,8 @@ def cross_table(data: Data, read_cells: Callable[[Data, str], Array] = read_coun
         raise data.error(f"this seems to list cells; {_LONG}, and count {rest[-1]!r}")
     if words := [name for name in words if name != first]:
         raise data.error(f"holds words, not counts; {_LONG}", words[0])
+    if data.is_numeric(first) and (data.is_file or data.has_names):
+        _refuse_coded_cells(data)
     if not _labels_rows(data, first):
         numbered = range(1, len(data.frame) + 1) if data.is_file else data.frame.index
         table = pd.DataFrame({name: read_cells(data, name) for name in data.names})
@@ -74,48 +73,39 @@ def _labels_rows(data: Data, first: str) -> bool:
     return False
 
 
-def trim(table: pd.DataFrame, data: Data) -> pd.DataFrame:
-    """The table without its totals and its empty rows and columns."""
-    ends_alike = min(table.shape) > 2 and table.index[-1] == table.columns[-1]
-    if (
-        ends_alike
-        and not table.index[-1].isdigit()
-        and _ends_in_sums(table)
-        and _ends_in_sums(table.T)
-    ):
-        data.notice("Dropped the last row and column, which hold totals.")
-        table = table.iloc[:-1, :-1]
-    for side in ("row", "column"):
-        table = _without_totals(table, side, data)
-        if (empty := table.to_numpy().sum(axis=1) == 0).any():
-            data.notice(f"Dropped the empty {side} {listing(map(repr, table.index[empty]))}.")
-        table = table[~empty].T
-    if min(table.shape) < 2:
-        raise data.error("a table needs counts in at least two rows and two columns")
-    for side, view in ("row", table), ("column", table.T):
-        if data.is_file and len(view) > 2 and _ends_in_sums(view):
-            data.notice(f"The {side} {view.index[-1]!r} is the sum of the others, yet was counted.")
-        if (np.abs(view.to_numpy().sum(axis=1) - 100) <= 1).all():
-            if heading := next(filter(_SHARES.search, data.names), None):
-                raise data.error("these are percentages, and the rule needs counts", heading)
-            data.notice(f"Every {side} sums to 100. If these are percentages, the result is wrong.")
-    return table
+def _refuse_coded_cells(data: Data) -> None:
+    """Long counts with numbers for levels: two columns repeat themselves, yet no pair does."""
+    names = [name for name in data.names[:8] if not ROW_LABELS.fullmatch(name)]
+    levels = {name: data.column(name).nunique() for name in names}
+    factors = [name for name in names if 1 < levels[name] <= len(data.frame) / 2]
+    count = next(filter(COUNT_NAMES.fullmatch, data.names[2:]), None)
+    for pair in combinations(factors if len(names) > 2 else [], 2):
+        is_complete = levels[pair[0]] * levels[pair[1]] == len(data.frame)
+        if (is_complete or count) and not data.frame.duplicated(list(pair)).any():
+            raise data.error(
+                f"this seems to list the cells of {pair[0]!r} by {pair[1]!r}; {_LONG}, and the "
+                "count. If it is a cross-table, add a column of words to label its rows"
+            )
 
 
-def _ends_in_sums(table: pd.DataFrame) -> bool:
-    return bool((table.to_numpy()[-1] == table.to_numpy()[:-1].sum(axis=0)).all())
-
-
-def _without_totals(table: pd.DataFrame, side: str, data: Data) -> pd.DataFrame:
-    for label in table.index:
-        may_be_total = re.match(r"(both|all|any|combined|n)\b|$|Unnamed", label, re.IGNORECASE)
-        if not (TOTAL.fullmatch(label) or may_be_total):
-            continue
-        rest = table.drop(index=label)
-        if len(rest) > 1 and (table.loc[label] == rest.sum()).all():
-            data.notice(f"Dropped the {side} {label!r}, which holds totals.")
-            table = rest
-        elif not may_be_total:
-            cause = f"the {side} {label!r} is not the sum of the others; correct or rename it"
-            raise data.error(cause)
-    return table
+def stacked_tables(data: Data, given: Sequence[str]) -> Counts:
+    """Cross-tables one below another, with columns that say which stratum each row is in."""
+    keys = [data.find(name) for name in given]
+    rest = [name for name in data.names if name not in keys and not ROW_LABELS.fullmatch(name)]
+    words = [name for name in rest if not data.is_numeric(name)]
+    columns = [name for name in rest if name not in words]
+    if len(words) != 1 or len(columns) < 2:
+        raise data.error(f"with given, {_LONG}, unless one column of words labels rows of counts")
+    *levels, down = (data.labels(name) for name in (*keys, *words))
+    for name, each in zip((*keys, *words), (*levels, down), strict=True):
+        if each.isna().any():
+            raise data.error("the cell is empty", name, int(each.isna().argmax()))
+    stratum, strata = strata_of(levels, len(down))
+    if (repeated := pd.MultiIndex.from_arrays([stratum, down.codes]).duplicated()).any():
+        cause = f"the label is repeated in its stratum; for long data, {_LONG}"
+        raise data.error(cause, words[0], int(repeated.argmax()))
+    shape = len(strata), len(down.categories), len(columns)
+    require_few_cells(data, shape)
+    values = np.zeros(shape)
+    values[stratum, down.codes] = np.column_stack([read_counts(data, name) for name in columns])
+    return Counts(values, (strata, [*map(str, down.categories)], columns))
