@@ -1,1 +1,1 @@
-"""Misspecification tests of a linear model, for one sample or a batch along leading axes."""
+"""Misspecification tests, referred to their joint law on the user's own design."""

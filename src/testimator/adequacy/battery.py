@@ -1,78 +1,203 @@
-"""All of the tests, and one verdict from them."""
+"""The tests of a normal linear model, for a batch of fits on one design.
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+Every probe is built from standardised quantities, so no p-value depends on origin or units. Each
+block is tested alone, so those that need no order do not change with it.
+"""
+
+from functools import cached_property
 
 import numpy as np
+from scipy import special
 
 from testimator.adequacy import single
-from testimator.adequacy.auxiliary import FEWEST_DF, JOINT, auxiliary_tests
-from testimator.adequacy.calibration import calibrate
-from testimator.adequacy.residuals import Regression
-from testimator.arrays import Array, Numbers
+from testimator.adequacy.auxiliary import f_test, largest_t, ratio_tails, stacked, standardise
+from testimator.adequacy.calibration import Findings, Test
+from testimator.adequacy.linear import Fitted, LinearModel
+from testimator.adequacy.rounding import unrounded
+from testimator.arrays import Array, squared_norm
 
-LEVEL = 0.05
-FEWEST_ROWS = 10
+# A test that overlaps another, or looks for something rarer, has a smaller share of the level.
+NORMALITY = Test("Anderson-Darling", "normality", 1.2)
+POWERS = Test("mean: powers", "linearity", 0.6)
+SPREAD = Test("variance: predictors", "constant variance")
+SPREAD_SQUARES = Test("variance: squares", "constant variance", 0.3)
+UNITS = Test("mean: units", "independence")
+DURBIN_WATSON = Test("Durbin-Watson", "independence", 0.8, needs_order=True)
+FIRST_LAG = Test("mean: lagged residual", "independence", 0.8, needs_order=True)
+LAGS = Test("mean: all lags", "independence", 0.5, needs_order=True)
+SEASONAL_LAG = Test("mean: seasonal lag", "independence", 0.5, needs_order=True)
+RUNS = Test("runs", "independence", 0.1, needs_order=True)
+CLUSTERING = Test("variance: lagged residual", "independence", 0.8, needs_order=True)
+TREND = Test("mean: trend", "constancy over time", 0.6, needs_order=True)
+SHIFT = Test("mean: shift", "constancy over time", 0.6, needs_order=True)
+SPREAD_TREND = Test("variance: trend", "constancy over time", 0.8, needs_order=True)
 
-_AUXILIARY = {
-    ("mean", "shape"): ("mean: powers", "linearity"),
-    ("mean", "lag"): ("mean: lagged residual", "independence"),
-    ("mean", "trend"): ("mean: trend", "constancy over time"),
-    ("mean", JOINT): ("mean: all probes", JOINT),
-    ("variance", "shape"): ("variance: predictors", "constant variance"),
-    ("variance", "lag"): ("variance: lagged residual", "independence"),
-    ("variance", "trend"): ("variance: trend", "constancy over time"),
-    ("variance", JOINT): ("variance: all probes", JOINT),
-}
-
-
-@dataclass(frozen=True)
-class Probe:
-    """One test. Its numbers are NaN when there are too few rows for it."""
-
-    name: str
-    assumption: str
-    statistic: Numbers
-    p_value: Numbers
+MOST_PREDICTORS = 12
+ROWS_PER_PREDICTOR = 6
+SHIFTS, INDEPENDENT_SHIFTS = 7, 5.5
+FARTHEST = 3
+"""Probes of the variance stop at this many standard deviations, so that no one row decides."""
 
 
-def probe(
-    fitted: Regression, periods: Array | None = None, response_lags: Sequence[int] = ()
-) -> list[Probe]:
-    """The tests that apply: those of order need `periods`, the rows' whole-numbered times.
+class Battery:
+    def __init__(self, model: LinearModel) -> None:
+        self.model, self.span, self.layout = model, model.span, model.layout
+        self.n, self.df, self.hat = model.span.n, model.residual_df, model.span.hat(model.layout)
+        # A row counts by the share of its error that is left in its residual: none, if it is the
+        # only one of its level, and a half in a pair, whose residuals mirror each other.
+        room = 1 - self.hat.leverages
+        self.is_free = room > 1e-8
+        self.root_room = np.sqrt(room * self.is_free)
+        self.studentiser = self.is_free / np.maximum(self.root_room, 1e-4)
+        count = self.n - self.df - self.span.model.has_intercept
+        self.is_narrow = count <= min(MOST_PREDICTORS, self.n / ROWS_PER_PREDICTOR)
+        self.predictors = [standardise(x * 1.0) for x in self.span.predictors * self.is_narrow]
 
-    `response_lags` are the places of the columns that hold earlier responses.
-    """
-    has_rows = fitted.n >= FEWEST_ROWS and fitted.residual_df >= FEWEST_DF
-    not_run = (fitted.sd * np.nan,) * 2
-    normality = single.anderson_darling(fitted.standardised) if has_rows else not_run
-    probes = [Probe("Anderson-Darling", "normality", *normality)]
-    tests = auxiliary_tests(fitted, periods)
-    if periods is not None and response_lags and has_rows:
-        persistence = fitted.coefficients[..., response_lags].sum(axis=-1)
-        tests = calibrate(tests, fitted, periods, persistence)
-    for key in filter(tests.__contains__, _AUXILIARY):
-        outcome = (tests[key].statistic, tests[key].p_value) if has_rows else not_run
-        probes.append(Probe(*_AUXILIARY[key], *outcome))
-    if periods is None:
+    def probe(self, fitted: Fitted, rounding: float = 0.0) -> Findings:
+        """`rounding` is the step to which the response was recorded, in standard deviations."""
+        residuals = self.free(fitted.residuals)
+        smooth = unrounded(residuals, rounding) if rounding else residuals
+        found: Findings = {NORMALITY: single.anderson_darling(smooth)}
+        for test, probes in self.mean_probes(fitted).items():
+            found[test] = self._of_mean(test, probes, fitted)
+        size = self.size(fitted.residuals)
+        for test, probes in self.variance_probes(fitted).items():
+            found[test] = self.of_variance(probes, size)
+        if self.layout.units is not None:
+            found[UNITS] = self._between_units(fitted.residuals)
+        if 1 in self.layout.lags:
+            if not self.model.feedback:
+                found[DURBIN_WATSON] = self._durbin_watson(fitted.residuals)
+            found[RUNS] = self._runs(fitted.residuals)
+            found[CLUSTERING] = self.clustering(size)
+        return found
+
+    def free(self, series: Array) -> Array:
+        return series if self.is_free.all() else series[..., self.is_free]
+
+    def _directions(self, fitted: Fitted) -> tuple[list[Array], list[Array]]:
+        """The fitted values, unless they are flat; and the predictors, if the rows afford them."""
+        varies = np.all(fitted.signal.std(axis=-1) > 1e-6)
+        lagged = map(standardise, fitted.lagged * self.is_narrow)
+        return [standardise(fitted.signal)] if varies else [], [*self.predictors, *lagged]
+
+    @cached_property
+    def _in_time(self) -> tuple[Array, Array]:
+        """A quadratic trend, and steps at evenly spaced times."""
+        time = self.layout.time
+        assert time is not None
+        places = np.arange(1, SHIFTS + 1) / (SHIFTS + 1)
+        steps = (time > places[:, None] * time.max()) - (1 - places[:, None])
+        time = standardise(time)
+        return stacked([time, time**2 - 1]), self.span.weighted(steps)
+
+    def mean_probes(self, fitted: Fitted) -> dict[Test, Array]:
+        """Those of (6). The lagged residual stands for the lagged response."""
+        signal, predictors = self._directions(fitted)
+        squares = [x * x for x in signal + predictors * (len(predictors) > len(signal))]
+        constant = [] if self.span.model.spans_constant else [np.ones(self.n)]
+        powers = constant + squares + [x * x * x for x in signal]
+        probes = {POWERS: self.span.weighted(stacked(powers))} if powers else {}
+        if self.layout.periods is not None:
+            probes |= {TREND: self.span.weighted(self._in_time[0]), SHIFT: self._in_time[1]}
+        for test, lags in self._lags.items():
+            probes[test] = stacked([self.layout.earlier(fitted.residuals, lag) for lag in lags])
         return probes
-    if not response_lags:
-        follows = np.diff(periods) == 1
-        has_pairs = has_rows and follows.sum() >= FEWEST_DF
-        outcome = single.durbin_watson(fitted, follows) if has_pairs else not_run
-        probes.append(Probe("Durbin-Watson", "independence", *outcome))
-    outcome = single.runs(fitted.standardised) if has_rows else not_run
-    return [*probes, Probe("runs", "independence", *outcome)]
+
+    @cached_property
+    def _lags(self) -> dict[Test, tuple[int, ...]]:
+        lags, season = self.layout.lags, self.layout.seasonal_lag
+        blocks = {
+            FIRST_LAG: lags[:1] if self.model.feedback else (),
+            LAGS: lags if lags[1:] else (),
+            SEASONAL_LAG: (season,) if season else (),
+        }
+        return {test: block for test, block in blocks.items() if block}
+
+    def inside(self, probes: Array, fitted: Fitted) -> list[Array]:
+        """The probes' coordinates along the model's fixed columns and its lagged responses."""
+        moving = [np.vecdot(probes, each[:, None])[..., None] for each in fitted.directions]
+        return [self.span.coordinates(probes), *moving]
+
+    def _of_mean(self, test: Test, probes: Array, fitted: Fitted) -> tuple[Array, Array]:
+        regression = probes, self.inside(probes, fitted), fitted.residuals, self.df
+        if test is SHIFT:
+            return largest_t(*regression, INDEPENDENT_SHIFTS)
+        if test not in self._lags or self.model.feedback:
+            return f_test(*regression)
+        # Fitting makes residuals correlated: strongly so within pairs and short units.
+        return f_test(*regression, [-self.hat.bands[lag].sum() for lag in self._lags[test]])
+
+    def size(self, residuals: Array) -> Array:
+        """The target of (7), centred: like the square near zero, and like |u| for an outlier."""
+        size = np.sqrt(1 + np.square(residuals * self.studentiser))
+        return self.about_the_mean(size)
+
+    def about_the_mean(self, series: Array) -> Array:
+        """Centred and scaled for a regression in which each row counts by its room."""
+        room = self.root_room**2
+        return (series - (series @ room / room.sum())[..., None]) * self.root_room
+
+    def variance_probes(self, fitted: Fitted) -> dict[Test, Array]:
+        """Those of (7), but for its lag."""
+        signal, predictors = self._directions(fitted)
+        weights = self.span.root_weights
+        by_weight = (
+            [] if weights is None or np.ptp(weights) == 0 else [standardise(np.log(weights))]
+        )
+        linear = [np.clip(x, -FARTHEST, FARTHEST) for x in (predictors or signal) + by_weight]
+        probes = {SPREAD: stacked(linear)} if linear else {}
+        if curved := [x for x in linear if _has_three_values(x)]:
+            probes[SPREAD_SQUARES] = np.square(stacked(curved))
+        if self.layout.periods is not None:
+            probes[SPREAD_TREND] = self._in_time[0]
+        return probes
+
+    def of_variance(self, probes: Array, size: Array) -> tuple[Array, Array]:
+        probes, rows = probes * self.root_room, self.n - self.span.size
+        along_constant = (probes @ self.root_room)[..., None] / np.sqrt(rows)
+        return f_test(probes, [along_constant], size, rows - 1)
+
+    @cached_property
+    def _neighbours(self) -> Array:
+        """The correlation that fitting gives to each residual and the one before."""
+        return -self.hat.bands[1][1:] * self.studentiser[1:] * self.studentiser[:-1]
+
+    def clustering(self, size: Array) -> tuple[Array, Array]:
+        """ARCH: the z of the correlation between neighbours' sizes, which can only be positive."""
+        pairs = (self.root_room * self.layout.earlier(self.root_room, 1))[1:]
+        rows = self.n - self.span.size
+        together = np.vecdot(size, self.layout.earlier(size, 1))
+        together /= np.maximum(squared_norm(size) / rows, 1e-12)
+        expected = pairs @ self._neighbours**2 - pairs.sum() / rows
+        statistic = (together - expected) / np.sqrt(squared_norm(pairs) or np.nan)
+        return statistic, special.ndtr(-statistic)
+
+    def _durbin_watson(self, residuals: Array) -> tuple[Array, Array]:
+        follows = self.layout.follows(1)
+        ratio = squared_norm(np.diff(residuals) * follows) / self.df
+        tails = ratio_tails(ratio, self.hat.differences, self.df, most=4)
+        # Scaled for the pairs that gaps took away, so that 2 still means independence.
+        return ratio * (self.n - 1) / follows.sum(), 2 * np.minimum(*tails)
+
+    def _runs(self, residuals: Array) -> tuple[Array, Array]:
+        """Wald and Wolfowitz's z, less the changes of sign that fitting makes (Sheppard's law)."""
+        made = -np.arcsin(np.clip(self._neighbours, -1, 1)).sum() / np.pi - 1 / np.pi
+        return single.runs(residuals, made)
+
+    @cached_property
+    def _unit_traces(self) -> tuple[float, float]:
+        return self.span.unit_traces(self.layout.unit_starts)
+
+    def _between_units(self, residuals: Array) -> tuple[Array, Array]:
+        """The share of the residual sum of squares that lies in the units' means."""
+        starts = self.layout.unit_starts
+        sums = np.add.reduceat(residuals, starts, axis=-1)
+        share = np.square(sums) @ (1 / np.diff(starts, append=self.n)) / self.df
+        return share, ratio_tails(share, self._unit_traces, self.df, most=1)[1]
 
 
-def adjusted_p_values(probes: Sequence[Probe]) -> Array:
-    """Holm's adjustment for the number of tests; the tests lie along the last axis."""
-    p_values = np.stack([each.p_value for each in probes], axis=-1)
-    order = np.argsort(p_values, axis=-1)
-    remaining = np.isfinite(p_values).sum(axis=-1, keepdims=True) - np.arange(len(probes))
-    stepped = np.maximum.accumulate(np.take_along_axis(p_values, order, -1) * remaining, axis=-1)
-    return np.take_along_axis(np.minimum(stepped, 1), np.argsort(order, axis=-1), -1)
-
-
-def raises_alarm(probes: Sequence[Probe]) -> Numbers:
-    return (adjusted_p_values(probes) <= LEVEL).any(axis=-1)
+def _has_three_values(series: Array) -> bool:
+    """A dummy's square is the dummy again."""
+    first = series.reshape(-1, series.shape[-1])[0]
+    return bool(np.any((first > first.min() + 1e-6) & (first < first.max() - 1e-6)))

@@ -64,11 +64,14 @@ def durbin_watson(fitted: Regression, follows: Array | None = None) -> tuple[Num
     return statistic * (fitted.n - 1) / pairs, 2 * np.minimum(tail, 1 - tail)
 
 
-def runs(standardised: Array) -> tuple[Numbers, Numbers]:
-    """Wald and Wolfowitz's z for the runs of signs; the p-value has a continuity correction."""
+def runs(standardised: Array, expected: float = 0.0) -> tuple[Numbers, Numbers]:
+    """Wald and Wolfowitz's z for the runs of signs, beyond the `expected` excess of them.
+
+    The p-value has a continuity correction.
+    """
     n = standardised.shape[-1]
     positive = standardised > -1e-6  # A residual of zero must not take the sign of its rounding.
     mixed = 2.0 * positive.sum(axis=-1) * (~positive).sum(axis=-1)
-    excess = np.count_nonzero(np.diff(positive), axis=-1) - mixed / n
+    excess = np.count_nonzero(np.diff(positive), axis=-1) - mixed / n - expected
     sd = np.sqrt(np.maximum(mixed * (mixed - n) / (n**2 * (n - 1.0)), 1e-300))
     return excess / sd, np.minimum(2 * special.ndtr((0.5 - np.abs(excess)) / sd), 1)

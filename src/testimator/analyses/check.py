@@ -1,11 +1,14 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, Unpack
 
 from testimator import options
+from testimator.analyses._checking import MOST_LAGS, check_fit, has_order
+from testimator.errors import InputError
 from testimator.formulas.frame import ROWS_AS_TIME, ModelFrame
 from testimator.formulas.models import Models
 from testimator.least_squares import Fit
 from testimator.options import Option
 from testimator.reading.files import as_data
+from testimator.reading.settings import Reading
 from testimator.results.adequacy import Adequacy
 
 
@@ -15,16 +18,34 @@ def check(
     order_by: Annotated[
         str | None, Option("a column of numbers or dates; else the rows' order", options.COLUMN)
     ] = None,
+    panel: Annotated[
+        str | None, Option("a column of units; time stays within each", options.COLUMN)
+    ] = None,
+    unordered: Annotated[
+        bool, Option("the rows have no order: leave out the tests of it", options.FLAG)
+    ] = False,
+    lags: Annotated[
+        int | None, Option("how far back dependence is probed; else 4", options.NUMBER)
+    ] = None,
+    weights: Annotated[
+        str | None, Option("a column of weights, as precisions", options.COLUMN)
+    ] = None,
+    **reading: Unpack[Reading],
 ) -> Adequacy:
     """Test a linear model's assumptions before trusting its inferences.
 
     Spanos's auxiliary regressions (6)-(7), with Anderson-Darling, Durbin-Watson and runs tests.
+    By his (18), their joint law can be simulated on the design itself.
 
     >>> check({"y": [(t / 5) ** 2 for t in range(40)]}, "y ~ 1").adequate
     False
     """
-    frame = ModelFrame(as_data(data), [model], order_by)
-    if order_by is None:
+    in_order = not options.flag("unordered", unordered)
+    lags = None if lags is None else options.whole("lags", lags, 1, MOST_LAGS)
+    frame = ModelFrame(as_data(data, **reading), [model], order_by, panel, weights)
+    if not in_order and (has_order(frame) or lags):
+        raise InputError("rows that are `unordered` can have no `order_by`, lags or trend")
+    if in_order and order_by is None:
         frame.data.notice(ROWS_AS_TIME)
     models = Models(frame)
-    return Adequacy.of(frame, Fit(models.model(0), models.response), model, in_order=True)
+    return check_fit(frame, Fit(models.model(0), models.response), model, in_order, lags)

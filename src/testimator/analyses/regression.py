@@ -4,6 +4,7 @@ from typing import Annotated, Any, Unpack
 import numpy as np
 
 from testimator import options
+from testimator.analyses._checking import check_fit
 from testimator.analyses._shared import LOSS_HELP, Interval, Level, OrderBy, Panel, Predict, Weights
 from testimator.errors import InputError
 from testimator.families import normal
@@ -13,7 +14,6 @@ from testimator.formulas.models import Models
 from testimator.least_squares import Fit
 from testimator.options import Option
 from testimator.reading.settings import Reading
-from testimator.results.adequacy import Adequacy
 from testimator.results.decision import classical_test, plain
 from testimator.results.inference import Inference, asked_for
 from testimator.results.regression import Coefficients, RegressionDecision
@@ -80,7 +80,6 @@ def _of_normal(models: Models, loss: str, n0: Any, at: Any) -> RegressionDecisio
         logarithms = [normal.log_bayes_factor(each, larger) for each in posteriors[1:]]
         bayes = plain(np.choose(chain.reduced_step, logarithms))
     commonest = int(np.bincount(np.atleast_1d(chain.depth)).argmax())
-    in_order = bool(frame.order_by or frame.uses_time)
     inference = Inference.of(models, posteriors, chain.depth, largest)
     coefficients = Coefficients(inference, 1 + chain.reduced_step)
     losses = [each for each in LOSSES if each != "control" or at is not None]
@@ -102,5 +101,5 @@ def _of_normal(models: Models, loss: str, n0: Any, at: Any) -> RegressionDecisio
         log_bayes_factor=bayes,
         expectation=contest.expectation(loss, chain),
         inference=inference,
-        adequacy=Adequacy.of(frame, posteriors[commonest].fit, formulas[commonest], in_order),
+        adequacy=check_fit(frame, posteriors[commonest].fit, formulas[commonest]),
     )

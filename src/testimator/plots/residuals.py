@@ -18,10 +18,15 @@ def t_plot(axes: Axes, times: Array, values: Array, periods: Array | None = None
 
 
 def diagnostics(
-    y: Array, residuals: Array, name: str, periods: Array, times: Array, time_name: str
+    name: str,
+    y: Array,
+    fitted: Array,
+    residuals: Array,
+    periods: Array,
+    times: Array,
+    time_name: str,
 ) -> Figure:
     figure, (series, in_time, on_fit, quantiles) = panels(2, 2, (8.5, 5.8))
-    fitted = y - residuals
     t_plot(series, times, y, periods)
     curve = with_breaks(times, fitted, periods - np.arange(len(y)))
     series.plot(*curve, color=ORANGE, linestyle="--", linewidth=1, label="fit")

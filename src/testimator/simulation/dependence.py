@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from testimator.adequacy.battery import probe, raises_alarm
-from testimator.adequacy.residuals import Regression
+from testimator.adequacy.examination import examine_many
+from testimator.adequacy.linear import LinearModel
 from testimator.arrays import squared_norm
 from testimator.families.normal import FLAT, Candidates, compare, make_loss
 from testimator.least_squares import Model, Response
@@ -32,19 +32,17 @@ def simulate(
         basis, triangle = np.linalg.qr(np.column_stack([np.ones(n), *predictors]))
         pair = [Model(triangle, range(size)) for size in (3, 2)]
         loss = make_loss("fit", pair[0], n)
-        for rho in rhos:
-            shocks = rng.standard_normal((min(REPLICATES_PER_DESIGN, replicates - start), n))
-            y = predictors[0] + markov(shocks, rho)
+        shape = min(REPLICATES_PER_DESIGN, replicates - start), n
+        ys = [predictors[0] + markov(rng.standard_normal(shape), rho) for rho in rhos]
+        models = [LinearModel.of_series(n, *predictors[:kept]) for kept in (1, 2)]
+        alarms = [np.split(examine_many(each, np.vstack(ys)), len(rhos)) for each in models]
+        for rho, y, of_reduced, of_full in zip(rhos, ys, *alarms, strict=True):
             response = Response(n, y @ basis, squared_norm(y - y @ basis @ basis.T))
             full, reduced = Candidates(pair, pair[0]).posteriors(response, FLAT)
             rule = compare(reduced, full, loss)
             fitted = np.where(rule.keeps_reduced[:, None], reduced.fit.fitted, full.fit.fitted)
             realised = squared_norm(fitted - triangle[:, 1]) / n
-            alarm = np.zeros(len(y), bool)
-            for chosen, kept in (rule.keeps_reduced, 1), (~rule.keeps_reduced, 2):
-                if chosen.any():
-                    selected = Regression.of_batch(y[chosen], *predictors[:kept])
-                    alarm[chosen] = raises_alarm(probe(selected, np.arange(n)))
+            alarm = np.where(rule.keeps_reduced, of_reduced, of_full)
             misleads = realised > understatement * rule.reported
             values = {
                 "keeps_reduced": rule.keeps_reduced,

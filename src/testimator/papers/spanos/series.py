@@ -9,7 +9,8 @@ from scipy import special
 
 import testimator
 from testimator.adequacy import single
-from testimator.adequacy.battery import probe, raises_alarm
+from testimator.adequacy.examination import examine_many
+from testimator.adequacy.linear import LinearModel
 from testimator.adequacy.residuals import Regression
 from testimator.arrays import Array, squared_norm
 from testimator.simulation.processes import arch, autoregression
@@ -117,8 +118,8 @@ def simulate(
     rejects = {name: found[name] <= 0.05 for name in found if "p-value" in name}
     rejects = {name.replace("p-value of ", ""): value for name, value in rejects.items()}
     rejects["x1: (6) or (7)"] = rejects["x1: (6)"] | rejects["x1: (7)"]
-    lagged = _respecified(both["x2"])
-    rejects["x2: check of AR(1)"] = raises_alarm(probe(lagged, np.arange(lagged.n), [1]))
+    model, x2 = LinearModel.of_series(series["n"] - 1, lags=[1]), both["x2"]
+    rejects["x2: check of AR(1)"] = examine_many(model, x2[:, 1:], [x2[:, :-1]])
     errors = arch(rng.standard_normal((replicates, series["n"])), arch_coefficient)
     squares = Regression.of_batch(errors).residuals ** 2
     lags = {"at mean 0": errors**2, "at the series' mean": (errors + series["mean"]) ** 2}

@@ -1,0 +1,66 @@
+"""How the rows lie in time and in units."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from testimator.arrays import Array
+
+USUAL_LAGS = 4
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The rows are sorted by unit, and within a unit by time."""
+
+    periods: Array | None = None
+    """Whole numbers, with units far apart; None if the rows have no order."""
+    units: Array | None = None
+    time: Array | None = None
+    """From 0, on a scale that the units share."""
+    lags: tuple[int, ...] = ()
+    """Those at which dependence is probed together."""
+    seasonal_lag: int | None = None
+
+    @classmethod
+    def in_time(
+        cls,
+        periods: Array,
+        residual_df: int,
+        units: Array | None = None,
+        times: Array | None = None,
+        lags: int | None = None,
+        season: int | None = None,
+    ) -> "Layout":
+        """To lag 4 unless `lags` says otherwise, as far as the rows allow."""
+        longest = min(USUAL_LAGS, residual_df // 4) if lags is None else min(lags, residual_df - 3)
+        bare = cls(periods)
+        usable = [lag for lag in range(1, max(longest, 1) + 1) if bare.follows(lag).sum() >= 5]
+        has_cycles = season is not None and season > 1 and bare.follows(season).sum() >= 10
+        time = periods if times is None else times
+        return cls(
+            periods, units, time - float(time.min()), tuple(usable), season if has_cycles else None
+        )
+
+    def follows(self, lag: int) -> Array:
+        """For every row after the first `lag`, whether an unbroken stretch leads back that far."""
+        assert self.periods is not None
+        return self.periods[lag:] - self.periods[:-lag] == lag
+
+    def earlier(self, series: Array, lag: int) -> Array:
+        """The values `lag` periods before; zero at the start of a unit and after a gap."""
+        earlier = np.zeros_like(series)
+        np.multiply(series[..., :-lag], self.follows(lag), out=earlier[..., lag:])
+        return earlier
+
+    def sources(self, lag: int) -> Array:
+        """For each row, the row that lies `lag` periods before it, or -1."""
+        assert self.periods is not None
+        found = np.searchsorted(self.periods, self.periods - lag)
+        return np.where(self.periods[found] == self.periods - lag, found, -1)
+
+    @cached_property
+    def unit_starts(self) -> Array:
+        assert self.units is not None
+        return np.flatnonzero(np.diff(self.units, prepend=-1))
