@@ -63,7 +63,7 @@ def means(
     given = {"variance": variance} if se is None else {"se": se}
     given["prior_mean"] = 0.0 if prior_mean is None else prior_mean
     rows, values, errors, centre = _groups(data, str(value), given)
-    if reading.get("drop_rows") is None:
+    if options.names(reading.get("drop_rows")) != ["none"]:
         _refuse_pooled_rows(data, rows, values, errors)
 
     weights = family.precision_weights(errors) if loss == "weighted" else np.ones(len(errors))
@@ -112,9 +112,10 @@ def _refuse_pooled_rows(data: Data, rows: Array, values: Array, se: Array) -> No
         same_value = np.abs(values[2:] - estimate[1:-1]) <= slack[0] + 1e-6 * se[2:]
         same_error = np.abs(se[2:] - error[1:-1]) <= np.clip(slack[1], 1e-6 * se[2:], se[2:] / 10)
         for position in np.flatnonzero(same_value & same_error):
+            below = ",".join(map(str, data.frame.index[rows[position + 2 :]][:10]))
             raise data.error(
-                "this row pools those above it, so it is no group; name it and any others like "
-                "it under `drop_rows`, or keep it with `drop_rows` none",
+                f"this row pools those above it, so it is no group; `drop_rows` {below} drops it "
+                "with those below, and `drop_rows` none keeps every row",
                 row=int(rows[position + 2]),
             )
 

@@ -32,6 +32,10 @@ def table(
         _strata(right[0], margins)
         for edge in np.linspace(0, rows, len(margins) + 1)[1:-1] if rows <= MOST_LABELS else []:
             middle.axhline(edge - 0.5, color="white", linewidth=3)
+    figure.set_label(
+        "Each model's loss, and each cell's adjusted residual: under independence, few lie beyond "
+        "2 or -2." + ("" if margins is None else " A bar to the right favours dependence.")
+    )
     return figure
 
 

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from testimator.plots.style import Figure
 
 MOST_COLUMNS = 12
+_IN_WORDS = {"loss_reduced": "reduced loss", "loss_full": "full loss"}
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
@@ -84,7 +85,7 @@ class StrataDecision(TableDecision):
     def remarks(self) -> list[Block]:
         test, *residuals = super().remarks()
         lead = "By stratum" + ("." if self.is_grid else "; a positive margin favours independence.")
-        return [test, *self._odds_remark(), lead, self.strata, *residuals]
+        return [test, *self._odds_remark(), lead, self.strata.rename(columns=_IN_WORDS), *residuals]
 
     def _odds_remark(self) -> list[Block]:
         if (found := self.mantel_haenszel) is None:

@@ -64,13 +64,16 @@ def from_table(data: Data, source: str) -> Sample:
             columns[name] = cells[name].to_numpy(float, na_value=np.nan)[order]
         elif name not in left_out:
             columns[name] = _numbers(data, heading, cells[name])[order]
-    is_generated = stan.settings_of(data).get("method") == "generate_quantities"
+    settings = stan.settings_of(data)
+    is_generated = settings.get("method") == "generate_quantities"
     doubtful = [
         name
         for name in (names if sure or is_generated else [])
         if name not in sure and name not in left_out and not _is_brms_intercept(name, left_out)
     ]
-    return Sample(source, columns, lengths, left_out, doubtful, list(data.notices))
+    # Stan's comments were read, not skipped.
+    notices = [text for text in data.notices if not (settings and "the comments" in text)]
+    return Sample(source, columns, lengths, left_out, doubtful, notices)
 
 
 def _require_draws(data: Data, source: str) -> None:
