@@ -82,7 +82,7 @@ def times():
     show("six strata beside statsmodels' StratifiedTable", cpu_seconds(ours), cpu_seconds(peer))
 
 
-def bias(parameters=1000, draws=1000, runs=12):
+def bias(parameters=1000, draws=1000, runs=60):
     """The two models have one posterior, so the true margin is zero."""
     shape = (2, parameters, draws)
     laws = {

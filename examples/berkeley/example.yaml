@@ -11,3 +11,9 @@ rows: gender
 columns: decision
 count: applicants
 given: department
+claims:
+  - paper: R's mantelhaen.test
+    where: On UCBAdmissions
+    claim: The Mantel-Haenszel statistic, with its continuity correction
+    printed: 1.4269
+    value: mantel_haenszel.corrected_statistic

@@ -45,9 +45,9 @@ def from_table(data: Data, source: str) -> Sample:
     names = [name for name, _ in parsed]
     require_distinct(names, source)
 
-    cells = dict(zip(names, (column for _, column in data.frame.items()), strict=True))
-    numbering = [name for name in names if _numbers_the_draws(name, cells[name])]
-    order, lengths = _chains(pd.DataFrame({n: cells[n] for n in numbering}), first, data, source)
+    frame = data.frame.set_axis(names, axis=1)
+    numbering = [name for name in names if _numbers_the_draws(name, frame)]
+    order, lengths = _chains(frame[numbering], first, source)
     sure = set(stan.sampled(data, names))
     left_out = {name: why for name, why in no_parameters(names).items() if name not in sure}
     if is_from_brms(names):  # Its copies are what Stan samples.
@@ -58,12 +58,13 @@ def from_table(data: Data, source: str) -> Sample:
     left_out |= {name: f"in ArviZ's {group}" for name, group in parsed if group != "posterior"}
     left_out |= dict.fromkeys(numbering, NUMBERING)
 
-    columns = {}
-    for name, heading in zip(names, data.names, strict=True):
-        if cells[name].dtype.kind in "biuf":
-            columns[name] = cells[name].to_numpy(float, na_value=np.nan)[order]
-        elif name not in left_out:
-            columns[name] = _numbers(data, heading, cells[name])[order]
+    numeric = frame.loc[:, [dtype.kind in "biuf" for dtype in frame.dtypes]]
+    block = dict(zip(numeric, numeric.to_numpy(float)[order].T, strict=True))
+    columns = {
+        name: block[name] if name in block else _numbers(data, heading, frame[name])[order]
+        for name, heading in zip(names, data.names, strict=True)
+        if name in block or name not in left_out
+    }
     settings = stan.settings_of(data)
     is_generated = settings.get("method") == "generate_quantities"
     doubtful = [
@@ -106,12 +107,13 @@ def _parsed(heading: str) -> tuple[str, str]:
     return element_name(name if group == "posterior" else f"{group}.{name}"), group
 
 
-def _numbers_the_draws(name: str, column: pd.Series) -> bool:
+def _numbers_the_draws(name: str, frame: pd.DataFrame) -> bool:
     """By its name and its values: a coefficient may be called X or iteration."""
     if _ROW_NAME.fullmatch(name):
         return True
     if not (_CHAIN.fullmatch(name) or _DRAW.fullmatch(name) or _ROW_NUMBER.fullmatch(name)):
         return False
+    column = frame[name]
     if column.dtype.kind not in "iuf":
         return bool(_CHAIN.fullmatch(name))
     is_whole = bool((column % 1 == 0).all())
@@ -120,9 +122,9 @@ def _numbers_the_draws(name: str, column: pd.Series) -> bool:
     return is_whole
 
 
-def _chains(numbering: pd.DataFrame, first: int, data: Data, source: str) -> tuple[Any, list[int]]:
+def _chains(numbering: pd.DataFrame, first: int, source: str) -> tuple[Any, list[int]]:
     """The rows that are draws, chain after chain, and the chains' lengths."""
-    rows = np.arange(first, len(data.frame))
+    rows = np.arange(first, len(numbering))
     chain = next(filter(_CHAIN.fullmatch, numbering), None)
     draw = next(filter(_DRAW.fullmatch, numbering), None)
     if not len(rows) or not (chain or draw):
