@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from testimator.arrays import Array
+from testimator.arrays import Array, Numbers
 
 
-def recursion(inputs: Array, coefficient: float) -> Array:
+def recursion(inputs: Array, coefficient: Numbers) -> Array:
     """z[t] = coefficient z[t - 1] + inputs[t], from z[0] = inputs[0]."""
     series = np.moveaxis(inputs, -1, 0).copy()
     for t in range(1, len(series)):

@@ -30,6 +30,7 @@ def simulate(
             "squared_error": squared_norm(estimate - coefficients),
             "distance": rule.selection_reduced,
             "reported": rule.reported,
+            "allowance": rule.estimation_full - rule.estimation_reduced,
         }
         limit = slope**2 * (1 + correlation**2)
         yield Observation(

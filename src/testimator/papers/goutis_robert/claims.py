@@ -1,219 +1,154 @@
-"""Goutis and Robert's checkable statements."""
+"""Goutis and Robert's statements, but for those on Hald's data."""
 
-from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-import pandas as pd
+from testimator.papers.goutis_robert import example2_claims
+from testimator.papers.judging import Book, Finding, Read, Slip, joined, simulated
+from testimator.papers.ledger import CONTRADICTION, MISPRINT
 
-from testimator.errors import spelt_out
-from testimator.papers.ledger import Finding, Ledger, joined, simulated
-
-GRID, POINT, SCALE = "n0", "at", "rescaling"
+PAPER = "Goutis and Robert"
+SCAN = "scan"
 
 
-def ledger(
-    read: Callable[[str], pd.DataFrame], config: dict[str, Any], example: dict[str, Any]
-) -> Ledger:
-    """`example` has the settings of the example that stands for Example 2."""
-    file = f"examples/{config['example2']['example']}/example.yaml"
-    assumptions = {
-        GRID: f"n0 has the grid {spelt_out(example['n0'])} ({file}: n0)",
-        POINT: f"the control point is {spelt_out(example['at'])} ({file}: at)",
-        SCALE: f"losses are rescaled to one {config['figure5']['rescaling']} (figure5.rescaling)",
+def ledger(read: Read, config: dict[str, Any]) -> Book:
+    assumptions = example2_claims.assumptions(read, config) | {
+        SCAN: "our copy garbles the limits of the sums, so they are taken from (26)"
     }
-    book = Ledger("Goutis and Robert", read, assumptions, config["tolerances"])
-    for section in _example1, _asymptotics, _example2, _example3, _chains:
+    book = Book(PAPER, read, assumptions, config["tolerances"])
+    for section in _formulas, _example1, _asymptotics, example2_claims.add, _example3:
         section(book)
     return book
 
 
-def _example1(book: Ledger) -> None:
-    formulas = book.open("example1/formulas.csv").set_index("quantity")
-    for id, quantity, where, claim in (
-        ("gr-6", "common", "(6)", "The estimate under the null"),
-        ("gr-7", "separate", "(7)", "The estimate under the alternative"),
-        ("gr-8-once", "threshold_printed", "(8)", "The threshold, if tr(V0) counts one variance"),
-        ("gr-8", "threshold_consistent", "(8)", "The threshold follows from (4) and (5)"),
-        ("gr-9", "selection", "(9)", "The selection loss in the report, with its minus sign"),
-        (
-            "gr-conflict",
-            "sign_of_products",
-            "Example 1",
-            "Conflicting data and prior means favour the null: their product's sign in the loss",
-        ),
-        ("gr-flat", "flat_consistent", "Example 1", "The threshold under a flat prior"),
-    ):
-        row = formulas.loc[quantity]
-        book.add(
-            id, where, claim, row["printed"], Finding(row["derived"], row["agree"], "symbolic")
-        )
+def _formulas(book: Book) -> None:
+    formulas = book.open("example1/formulas.csv", "thresholds").set_index("quantity")
 
+    def add(id: str, where: str, claim: str, quantity: str, **more: Any) -> None:
+        row = formulas.loc[quantity]
+        found = Finding(row["derived"], row["agree"], "the same function, by computer algebra")
+        book.add(id, where, claim, row["printed"], found, **more)
+
+    add("gr-6", "(6)", "The Bayes estimate of the common value of p equal normal means", "common")
+    add("gr-7", "(7)", "The Bayes estimate of each of p separate normal means", "separate")
+    once = Slip(
+        CONTRADICTION,
+        formulas["agree"]["threshold_printed"],
+        "The printed threshold counts the variance of the common mean once. The paper's own "
+        "definition (5), and its invariance to rotations, count it in all p coordinates.",
+    )
+    claim = "The threshold below which rule (4) keeps p normal means equal"
+    add("gr-8", "(8)", claim, "threshold_consistent", slip=once)
+    claim += ", under a flat prior"
+    add("gr-flat", "Example 1", claim, "flat_consistent", slip=once, same_as="gr-8")
+    sign = Slip(
+        MISPRINT,
+        formulas["agree"]["selection_with_plus"],
+        "(9) has a minus sign before the prior means, where (6)-(8) imply a plus. Each S is a "
+        "centred sum of squares or products.",
+    )
+    claim = "The selection loss that is reported when p normal means are kept equal"
+    add("gr-9", "(9)", claim, "selection", slip=sign)
+    claim = "Data that conflict with the prior means favour equal means: "
+    add("gr-conflict", "Example 1", claim + "the sign of their product", "sign_of_products")
+
+
+def _example1(book: Book) -> None:
     table = book.open("example1/thresholds.csv")
     below = table["p"] - table["chi_square_median"]
-    shown = (
-        f"between p - {below.max():.3f} and p - {below.min():.3f}, for p up to {table['p'].max()}"
-    )
-    found = Finding(shown, below.between(1, 2).all(), "none")
-    claim = "The median of a chi-square on p - 1 degrees of freedom"
+    shown = f"between p - {below.max():.3f} and p - {below.min():.3f}, up to p = {table['p'].max()}"
+    claim = "The median of a chi-square law on p - 1 degrees of freedom"
+    found = Finding(shown, below.between(1, 2).all())
     book.add("gr-median", "Example 1", claim, "between p - 2 and p - 1", found)
 
     table = book.open("example1/confirmation.csv")
-    share = table["below_chi_square_median"]
-    found = book.consistent(
-        table, share.name, 0.5, f"{share.mean():.3f} of samples lie below its median"
-    )
-    book.add(
-        "gr-chi-square", "Example 1", "Under the null, s² is chi-square on p - 1", "0.5", found
-    )
+    shown = f"{table['below_chi_square_median'].mean():.1%} of simulated values lie below it"
+    claim = "When p normal means are equal, their sum of squares is chi-square on p - 1"
+    found = book.consistent(table, "below_chi_square_median", 0.5, shown)
+    book.add("gr-chi-square", "Example 1", claim, "so 50% lie below that law's median", found)
 
     cases = book.open("example1/worked_case.csv").set_index("method")
-    losses, draws = cases["loss_reduced"], cases.loc["(5) by simulation"]
-    row = {"loss": draws["loss_reduced"], "loss_se": draws["se"]}
-    shown = f"{losses['general rule']:.6f}; by simulation {row['loss']:.4f} (se {draws['se']:.1g})"
-    found = book.consistent(row, "loss", losses["general rule"], shown)
-    book.add("gr-5", "(5)", "(5) is tr(V0) plus the squared distance", "equal", found)
-    rotated = losses["rotated to the form (2)"]
-    claim = "Rule (4) is invariant to rotations of the parameters"
-    book.add(
-        "gr-rotation", "Section 5", claim, "equal", book.equal(rotated, losses["general rule"])
-    )
+    losses, error = cases["loss_reduced"], cases["se"]["(5) by simulation"]
+    general, row = losses["general rule"], {"loss": losses["(5) by simulation"], "loss_se": error}
+    shown = f"{row['loss']:.4f} by simulation (se {error:.1g}) and {general:.4f}"
+    claim = "The full estimate's error under H0 is the reduced estimation loss plus the distance"
+    book.add("gr-5", "(5)", claim, "equal", book.consistent(row, "loss", general, shown))
+    claim = "The losses of rule (4) do not change when the parameters are rotated"
+    found = book.equal(general, losses["rotated to the form (2)"])
+    book.add("gr-rotation", "Section 5", claim, "equal", found)
+
+    means = book.values("example1/conditioning.csv")
+    shown = joined(f"{mean:.4f} given {contrast} = 0" for contrast, mean in means.items())
+    found = book.equal(*means, f"the common mean is estimated as {shown}")
+    claim = "A prior for H0 that is obtained by conditioning depends on the parametrisation"
+    found = found._replace(holds=not found.holds)
+    book.add("gr-conditioning", "Section 5", claim, "not invariant", found)
 
 
-def _asymptotics(book: Ledger) -> None:
-    table = book.open("simulations/asymptotics.csv")
+def _asymptotics(book: Book) -> None:
+    table = book.open("simulations/asymptotics.csv", "asymptotics")
     first, last = (
         table[table["n"] == n].set_index("truth") for n in table["n"].agg(["min", "max"])
     )
-    h1, at = last.loc["H1"], f" at n = {last['n'].max():,}"
+    h0, h1, at = last.loc["H0"], last.loc["H1"], f" at n = {last['n'].max():,}"
     shown = f"{simulated(h1, 'distance')}{at}; the limit is {h1['distance_limit']:.4g}"
     found = Finding(shown, abs(h1["distance"] / h1["distance_limit"] - 1) < 0.01, "1%")
-    book.add("gr-10", "(10)", "Under H1 the distance tends to a positive limit", "> 0", found)
+    claim = "Under H1 the squared distance between the two estimates tends to a positive limit"
+    book.add("gr-10", "(10)", claim, "positive", found)
     found = Finding(f"{1 - h1['keeps_reduced']:.4f}{at}", h1["keeps_reduced"] < 0.001, "0.001")
-    book.add("gr-power", "(10)", "The asymptotic power", "1", found)
+    book.add("gr-power", "(10)", "The asymptotic power of rule (4), seen as a test", "1", found)
     for id, where, truth in ("gr-10-consistent", "(10)", "H1"), ("gr-11", "(11)", "H0"):
         start, end = first.loc[truth], last.loc[truth]
         shown = f"squared error {end['squared_error']:.2g}, bias {simulated(end, 'bias')}{at}"
         shrinks = end["squared_error"] * end["n"] < 2 * start["squared_error"] * start["n"]
         unbiased = book.consistent(end, "bias", 0)
         found = Finding(shown, shrinks and unbiased.holds, f"falls as 1/n; {unbiased.tolerance}")
-        claim = f"Under {truth} the estimate is consistent and asymptotically unbiased"
+        claim = f"Under {truth} the estimate of rule (4) is consistent and asymptotically unbiased"
         book.add(id, where, claim, "tends to the truth", found)
-
-
-def _example2(book: Ledger) -> None:
-    curves = book.open("example2/curves.csv")
-    grid = curves[curves["on_grid"]]
-    selected = grid.pivot_table("selected", "n0", "rule", "first")
-
-    def share(rule: str, other: Any, needed: float) -> Finding:
-        agrees = (selected[rule] == other).mean()
-        return Finding(f"at {agrees:.0%} of the grid", agrees >= needed, f"at least {needed:.0%}")
-
-    claim = "The difference and Bayes-factor rules are identical"
-    found = share("difference", selected["Bayes factor"], 1)
-    book.add("gr-identical", "Figures 1-2", claim, "identical", found, [GRID])
-    claim = "The difference rule gives least squares under H0 for the dropped coefficients"
+    shown = f"under H0 the squared distance averages {h0['distance'] / h0['allowance']:.3f} times "
     book.add(
-        "gr-zero", "Figures 3-4", claim, "identical", share("difference", "reduced", 1), [GRID]
+        "gr-hausman",
+        "Section 3",
+        "Like Hausman's test, rule (4) sets the distance of two estimates against its variance",
+        "similar",
+        book.consistent(h0, "distance", h0["allowance"], f"{shown}tr(V1) - tr(V0){at}"),
+        note="So the rule cuts Hausman's contrast at its mean, where his test cuts it at a quantile.",
     )
-    found = share("control", selected["difference"], book.tolerances["most"])
-    claim = "The control rule overlaps with them"
-    book.add("gr-control", "Figures 1-4", claim, "for most n0", found, [GRID, POINT])
-
-    switches = book.open("example2/switches.csv")
-    switches = switches[switches["n0"].between(*grid["n0"].agg(["min", "max"]))]
-    jumps = {rule: switches["n0"][switches["rule"] == rule] for rule in selected}
-    shown = joined(
-        f"{rule} jumps at {', '.join(f'{n0:.7g}' for n0 in at)}"
-        if len(at)
-        else f"{rule} never jumps"
-        for rule, at in jumps.items()
-    )
-    found = Finding(
-        shown, len(jumps["Bayes factor"]) == len(switches) > 0, "only the Bayes factor jumps"
-    )
-    claim = "The rules' estimates do not change abruptly, as those of the Bayes factor do"
-    book.add("gr-abrupt", "Example 2", claim, "less abrupt", found, [GRID, POINT])
-
-    points = book.open("example2/control_points.csv")
-    always = (points["selected"] == "reduced").groupby(points["point"], sort=False).all()
-    rows, at_mean = always.drop("mean"), set(points["selected"][points["point"] == "mean"])
-    shown = f"always reduced at {rows.sum()} of {len(rows)} rows; "
-    shown += f"at their mean: {joined(sorted(at_mean))}"
-    claim = "The control rule's result at the paper's own point"
-    book.add("gr-point", "Example 2", claim, "the point is not given", Finding(shown, None, "none"))
-
-    peaks = book.open("example2/peaks.csv")
-    shown = joined(f"{row.rule} peaks at n0 = {row.n0:.3g}" for row in peaks.itertuples())
-    found = Finding(shown, (peaks["n0"] >= grid["n0"].max()).all(), "none")
-    claim = "All Bayes losses increase with the prior precision"
-    book.add("gr-increase", "Figure 5", claim, "increase", found, [GRID, POINT])
-    claim = "The heights of the rescaled losses"
-    shown = joined(f"{row.rule} reaches {row.reported_loss:.4g}" for row in peaks.itertuples())
-    found = Finding(shown, None, "none")
-    book.add("gr-scale", "Figure 5", claim, "the rescaling is not given", found, [SCALE])
-
-    test = book.open("example2/least_squares.csv").iloc[0]
-    found = Finding(
-        f"F = {test['f_statistic']:.5f}, p = {test['p_value']:.5f}",
-        test["p_value"] > 0.05,
-        "5% level",
-    )
-    book.add("gr-f-test", "Example 2", "A significance test keeps the null", "not rejected", found)
-
-    design = book.values("example2/collinearity.csv")
-    shown = f"from {design['smallest row sum']:g} to {design['largest row sum']:g}"
-    found = Finding(
-        shown, np.all(abs(design[["smallest row sum", "largest row sum"]] - 100) <= 5), "5"
-    )
-    book.add(
-        "gr-sum", "Example 2", "The ingredients add to almost one hundred", "almost 100", found
-    )
-    pairs = design[["correlation of 1 and 3", "correlation of 2 and 4"]]
-    found = Finding(joined(f"r = {r:.3f}" for r in pairs), (pairs.abs() > 0.7).all(), "beyond 0.7")
-    claim = "The first and third, and the second and fourth, are strongly correlated"
-    book.add("gr-correlation", "Example 2", claim, "strong", found)
 
 
-def _example3(book: Ledger) -> None:
+def _example3(book: Book) -> None:
     estimates = book.open("example3/bayes_estimates.csv").set_index("estimate")
-    for id, where, row, claim in (
-        ("gr-21", "(21)", "(21)", "The Bayes estimate under dependence"),
-        ("gr-23", "(23)", "(23)", "The Bayes estimate under independence"),
-        ("gr-invariance", "Section 5", "logit", "The entropy loss is free of the parametrisation"),
-    ):
-        book.add(id, where, claim, "equal", book.equal(*estimates.loc[row]))
+    for number, model in (21, "dependence"), (23, "independence"):
+        stated, minimiser = estimates.loc[f"({number})"]
+        claim = f"The estimate of a cell's probability that minimises entropy loss under {model}"
+        found = book.equal(stated, minimiser, f"{minimiser:.7g}, by numerical minimisation")
+        book.add(f"gr-{number}", f"({number})", claim, f"{stated:.7g}, by the formula", found)
+
     table = book.open("example3/expected_log.csv").dropna()
-    found = book.equal(table["finite_sum"], table["integral"], f"in {len(table)} cases")
+    shown = f"equal to the integral in {len(table)} cases"
+    found = book.equal(table["finite_sum"], table["integral"], shown)
     found = found if len(table) else found._replace(holds=None)
-    book.add("gr-26", "(26)", "E[p log p] is the finite sum, for whole weights", "equal", found)
+    claim = "For a Beta law with whole weights, E[p log p] is a finite sum"
+    book.add("gr-26", "(26)", claim, "equal", found)
+
+    table = book.open("example3/printed_sums.csv", "entropy")
+    printed, ours = (" and ".join(f"{x:.7g}" for x in table[key]) for key in table.columns[1:])
+    found = book.equal(table["printed_sum"], table["from_definitions"], f"{ours}, from (22)-(25)")
+    claim = "The entropy losses of independence and of dependence in a table, as finite sums"
+    book.add("gr-27", "(27)-(28)", claim, f"{printed}, by the formulas", found, [SCAN])
+
     for row in book.open("example3/identity.csv").itertuples():
-        found = book.equal(row.estimation_plus_selection, row.loss_of_full_estimate)
-        claim = f"Estimation plus selection loss is the full estimate's loss: {row.family}"
-        book.add(f"gr-29-{row.family.lower()}", "(29)", claim, "equal", found)
-    table = book.open("example3/tables.csv")
-    shown = joined(
-        f"{name} selects {' or '.join(rows['selected'].unique())} "
-        f"(p = {rows['p_value'].iloc[0]:.2g})"
-        for name, rows in table.groupby("table", sort=False)
-    )
-    claim = "The entropy rule on data, rebuilt from (22), (24) and (25)"
-    book.add("gr-27", "(27)-(28)", claim, "no data are given", Finding(shown, None, "none"))
-
-
-def _chains(book: Ledger) -> None:
-    chains = book.open("example2/chains.csv")
-    for id, column, rival in (
-        ("gr-36", "h0_against_h1", "H1"),
-        ("gr-36-direct", "h0_against_h2", "H2"),
-    ):
-        smaller = chains["loss_36"] < chains[column] * (1 - book.tolerances["relative"])
-        shown = joined(
-            f"smaller in {each.sum()} of {len(each)} chains at n0 = {n0:g}"
-            for n0, each in smaller.groupby(chains["n0"])
+        book.add(
+            f"gr-29-{row.family.lower()}",
+            "(29)" if row.family == "multinomial" else "(30)-(33)",
+            f"For {row.family} data, the reduced model's estimation and selection losses add up "
+            "to the entropy loss of the full estimate under H0",
+            "equal",
+            book.equal(row.estimation_plus_selection, row.loss_of_full_estimate),
+            same_as="gr-29-poisson" if row.family == "exponential" else "",
         )
-        chosen = smaller[chains["selected"] == "H0"]
-        shown += f"; {chosen.sum()} of the {len(chosen)} in which both tests select H0"
-        claim = f"The loss of H0 after two tests exceeds that after one test, against {rival}"
-        book.add(id, "(36)", claim, "always larger", Finding(shown, not chosen.any(), "none"))
+
+    table = book.open("example3/parametrisations.csv").set_index("parameters")
+    shown = joined(f"{a:.7g} against {b:.7g} on the {name}" for name, a, b in table.itertuples())
+    claim = "Under the entropy loss, the rule does not depend on the parametrisation"
+    found = book.equal(table.iloc[0], table.iloc[1], shown)
+    book.add("gr-invariance", "Section 5", claim, "the same losses", found)

@@ -65,6 +65,7 @@ def derive() -> dict[str, Any]:
         "common": common,
         "common_variance": common_variance,
         "selection": selection,
+        "selection_with_plus": selection,
         "statistic": statistic,
         "weight": weight,
         "sign_of_products": sympy.sign(selection.diff(ym)),
@@ -84,8 +85,8 @@ def against_paper(derived: dict[str, Any]) -> list[dict[str, Any]]:
         "threshold_printed": threshold,
         "threshold_consistent": threshold,
         "selection": _summed_square((variance * y - mu) / (variance + 1)),
+        "selection_with_plus": _summed_square((variance * y + mu) / (variance + 1)),
         "sign_of_products": sympy.Integer(1),
-        "flat_printed": p - 1 / p,
         "flat_consistent": p - 1 / p,
     }
     return [

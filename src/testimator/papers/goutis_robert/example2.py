@@ -16,6 +16,7 @@ from testimator.families.contest import Contest
 from testimator.families.normal import Candidates, Prior, f_test, log_bayes_factor
 from testimator.formulas.candidates import contest_of
 from testimator.least_squares import Fit, Model
+from testimator.papers.goutis_robert import readings, remarks
 
 RULES = ("difference", "control", "prediction")
 BAYES_FACTOR = "Bayes factor"
@@ -83,15 +84,15 @@ class Replication:
             rows.append((rule, candidates[losses.argmax()], losses.max()))
         return pd.DataFrame(rows, columns=["rule", "n0", "reported_loss"])
 
-    def curves(self, switches: pd.DataFrame) -> pd.DataFrame:
+    def curves(self, grid: Array, switches: pd.DataFrame) -> pd.DataFrame:
         """Figures 1-5: each rule's estimates and loss, on the grid and around each switch."""
-        inside = switches["n0"][switches["n0"].between(*self.grid[[0, -1]])].to_numpy(float)
-        n0 = np.sort([*self.grid, *inside * (1 - 1e-8), *inside * (1 + 1e-8)])
+        inside = switches["n0"][switches["n0"].between(*grid[[0, -1]])].to_numpy(float)
+        n0 = np.sort([*grid, *inside * (1 - 1e-8), *inside * (1 + 1e-8)])
         full, reduced = self._posteriors(n0)[:2]
         tables = []
         for rule in (*RULES, BAYES_FACTOR):
             keeps = self.margin(rule, n0) >= 0
-            table = pd.DataFrame({"n0": n0, "on_grid": np.isin(n0, self.grid), "rule": rule})
+            table = pd.DataFrame({"n0": n0, "on_grid": np.isin(n0, grid), "rule": rule})
             table["selected"] = np.where(keeps, "reduced", "full")
             table["reported_loss"] = np.nan if rule == BAYES_FACTOR else self.reported(rule, n0)
             table["bayes_factor"] = np.exp(log_bayes_factor(reduced, full))
@@ -117,8 +118,15 @@ class Replication:
             p_value=p_value,
         )
 
+    def ingredients(self) -> readings.Ingredients:
+        assert self.contest.point is not None
+        slopes = self.full.columns[1:]
+        predictors = np.column_stack([self.design.columns[column] for column in slopes])
+        kept = [slopes.index(column) for column in self.reduced.columns[1:]]
+        return readings.Ingredients(self.design.y, predictors, kept, self.contest.point[slopes])
+
     def collinearity(self) -> pd.DataFrame:
-        predictors = np.array([self.design.columns[column] for column in self.full.columns[1:]])
+        predictors = self.ingredients().predictors.T
         sums, correlations = predictors.sum(axis=0), np.corrcoef(predictors)
         values = {"smallest row sum": sums.min(), "largest row sum": sums.max()}
         for i, j in combinations(range(len(predictors)), 2):
@@ -162,3 +170,27 @@ class Replication:
             }
             rows.append(pd.DataFrame(columns))
         return pd.concat(rows).sort_values("n0", kind="stable")
+
+
+def tables(
+    example: dict[str, Any], settings: dict[str, Any], most: float
+) -> dict[str, pd.DataFrame]:
+    """Every table of Example 2. `most` is the share that "for most values" must exceed."""
+    cut, n0 = settings["log10_bayes_factor"], settings["remark_n0"]
+    replication = Replication(example, cut, settings["switch_range"])
+    switches, data = replication.switches(), replication.ingredients()
+    adopted = {"range": settings["range"], "log10_cut": cut}
+    return {
+        "curves": replication.curves(readings.grid(settings["range"]), switches),
+        "wide_curves": replication.curves(replication.grid, switches),
+        "readings": readings.search(data, adopted, settings["other_readings"], most),
+        "switches": switches,
+        "peaks": replication.peaks(),
+        "least_squares": replication.least_squares(),
+        "control_points": replication.control_points(),
+        "chains": replication.chains(settings["chain_n0"]),
+        "collinearity": replication.collinearity(),
+        "pairs": remarks.pairs(data, n0),
+        "vague_priors": remarks.vague_priors(data),
+        "units": remarks.units(data, n0),
+    }

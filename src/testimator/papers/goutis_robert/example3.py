@@ -34,12 +34,17 @@ def expected_log(weights: list[list[float]]) -> pd.DataFrame:
             {
                 "a": a,
                 "b": b,
-                "finite_sum": -mean * np.sum(1 / (a + 1 + np.arange(b))) if b % 1 == 0 else np.nan,
+                "finite_sum": _finite_sum(a, b) if b % 1 == 0 else np.nan,
                 "closed_form": mean * (np.log(mean) + gaps[0] / a - gaps[1] / (a + b)),
                 "integral": _expectation(_p_log_p, partial(special.betaincinv, a, b)),
             }
         )
     return pd.DataFrame(rows)
+
+
+def _finite_sum(a: float, b: float) -> float:
+    """(26)."""
+    return -a / (a + b) * np.sum(1 / (a + 1 + np.arange(b)))
 
 
 def _p_log_p(p: float) -> float:
@@ -102,28 +107,39 @@ def identity(counts: list[list[int]], events: list[int], exposures: list[float])
 
 
 def bayes_estimates(counts: list[list[int]]) -> pd.DataFrame:
-    """(21) and (23) for the first cell, beside the minimisers of the expected entropy loss.
-
-    The last row minimises one loss over a probability and over its logit.
-    """
+    """(21) and (23) for the first cell, beside the minimisers of the expected entropy loss."""
     posterior = TablePosterior(Table(np.array(counts, float)), 1.0)
     weights = posterior.weights
 
-    def best(weight: float, to_probability: Callable[[float], float], reach: list[float]) -> float:
+    def best(weight: float) -> float:
         mean = _expectation(lambda p: p, partial(special.betaincinv, weight, weights.n - weight))
 
-        def loss(parameter: Any) -> Any:
-            estimate = to_probability(parameter)
+        def loss(estimate: Any) -> Any:
             return -mean * np.log(estimate) - (1 - mean) * np.log(1 - estimate)
 
         # The complex step gives the slope without rounding error.
-        return to_probability(optimize.brentq(lambda x: loss(x + 1e-30j).imag, *reach, xtol=1e-15))
+        return optimize.brentq(lambda p: loss(p + 1e-30j).imag, 1e-9, 1 - 1e-9, xtol=1e-15)
 
-    direct = partial(best, to_probability=lambda p: p, reach=[1e-9, 1 - 1e-9])
-    cell = weights.counts[0, 0]
     rows = [
-        ("(21)", posterior.full[0][0, 0], direct(cell)),
-        ("(23)", posterior.reduced[0][0, 0], direct(weights.rows[0]) * direct(weights.columns[0])),
-        ("logit", direct(cell), best(cell, lambda x: 1 / (1 + np.exp(-x)), [-20, 20])),
+        ("(21)", posterior.full[0][0, 0], best(weights.counts[0, 0])),
+        ("(23)", posterior.reduced[0][0, 0], best(weights.rows[0]) * best(weights.columns[0])),
     ]
     return pd.DataFrame(rows, columns=["estimate", "stated", "minimiser"])
+
+
+def printed_sums(counts: list[list[int]]) -> pd.DataFrame:
+    """(27) and (28), summed term by term with alpha = 1, beside (22), (24) and (25)."""
+    cells, n = np.add(counts, 1.0), np.sum(counts)
+    total, rows, columns = cells.sum(), cells.sum(axis=1), cells.sum(axis=0)
+
+    def sums(weights: Array) -> float:
+        return -sum(_finite_sum(a, total - a) for a in weights.ravel())
+
+    full, reduced = cells / total, np.outer(rows, columns) / total**2
+    rule = TablePosterior(Table(np.array(counts, float)), 1.0).compare()
+    losses = [
+        ("(27)", -n * (sums(rows) + sums(columns) + np.sum(reduced * np.log(full)))),
+        ("(28)", -n * (sums(cells) + np.sum(full * np.log(full)))),
+    ]
+    table = pd.DataFrame(losses, columns=["equation", "printed_sum"])
+    return table.assign(from_definitions=[float(rule.loss_reduced), float(rule.loss_full)])

@@ -1,59 +1,85 @@
 """Spanos's statements on the combined estimator (23)."""
 
+from typing import Any
+
 import pandas as pd
 
-from testimator.papers.ledger import Finding, Ledger, joined, simulated
+from testimator.papers.judging import Book, Finding, joined, simulated
 
-TRUTHS = "truths"
-MISLEADS = "The combined estimator's error probabilities mislead"
+SHORT, LONG, SWEEP = "short", "long", "sweep"
+WHERE = "Section 4"
+NOMINAL = 0.05
 
 
-def _cases(table: pd.DataFrame) -> dict[str, set[str]]:
-    """The names of the truths under which each model is the adequate one."""
-    is_independent = (table["a2"] == 0) & (table["a3"] == 0)
-    has_common_factor = (table["a2"] + table["a1"] * table["a3"]).abs() < 1e-12
-    cases = {
-        "20": is_independent,
-        "21": has_common_factor & ~is_independent,
-        "25": ~has_common_factor,
+def assumptions(config: dict[str, Any]) -> dict[str, str]:
+    studies = config["simulations"]
+    design = "the design is ours, with n = {} and a predictor with autocorrelation {} ({})"
+    rho, sweep = studies["combined"]["predictor_rho"], studies["mixing"]
+    sizes = ", ".join(map(str, sweep["n"]))
+    return {
+        SHORT: design.format(studies["combined"]["n"], rho, "simulations.combined"),
+        LONG: design.format(f"{studies['consistency']['n']:,}", rho, "simulations.consistency"),
+        SWEEP: design.format(sizes, sweep["predictor_rho"], "simulations.mixing")
+        + "; the t-test is that of the model which the pre-test picks",
     }
-    return {model: set(table["truth"][rows]) for model, rows in cases.items()}
 
 
-def claims_on_combining(book: Ledger) -> None:
-    table = book.open("simulations/combined.csv")
-    cases, margin = _cases(table), book.tolerances["size"]
+def add(book: Book) -> None:
+    for section in _best_case, _worst_case:
+        section(book)
 
-    def of(table: pd.DataFrame, estimator: str, model: str) -> pd.DataFrame:
-        return table[table["truth"].isin(cases[model]) & (table["estimator"] == estimator)]
 
-    def add(
-        id: str, claim: str, rows: pd.DataFrame, quantity: str, target: float, meets: bool
-    ) -> None:
-        """The claim is that every row meets the target, or that some row misses it."""
-        shown = joined(f"{row['truth']}: {simulated(row, quantity)}" for _, row in rows.iterrows())
-        found = book.consistent(rows, quantity, target, shown)
-        if quantity == "size":  # With enough replicates, any size differs from 0.05.
-            found = Finding(shown, ((rows["size"] - target).abs() <= margin).all(), f"{margin:g}")
-        found = found._replace(holds=found.holds == meets if len(rows) else None)
-        printed = f"{quantity.replace('_', ' ')} {'is' if meets else 'is not'} {target:g}"
-        book.add(id, "Section 4", claim, printed, found, [TRUTHS])
-
-    for model in cases:
-        claim = f"{MISLEADS} when ({model}) is the adequate model"
-        add(f"sp-23-under-{model}", claim, of(table, "combined", model), "size", 0.05, False)
-    claim = "Inference in the respecified model (25) is reliable"
-    add("sp-25-respecified", claim, of(table, "fitting (25)", "25"), "size", 0.05, True)
-    claim, rows = (
-        "The combined estimator is often not normal",
-        table.query("estimator == 'combined'"),
+def _best_case(book: Book) -> None:
+    table, margin = book.open("simulations/mixing.csv", "mixing"), book.tolerances["size"]
+    sizes = table["size_combined"]
+    off, worst = (sizes - NOMINAL).abs() > margin, table.loc[sizes.idxmax()]
+    shown = f"the size of the 5% test is off in {off.sum()} of {len(table)} designs; it reaches "
+    shown += f"{simulated(worst, 'size_combined')} at n = {worst['n']:g}, rho = {worst['rho']:g}"
+    independent = sizes[table["rho"] == 0]
+    note = f"With independent errors it is at most {independent.max():.3f}."
+    book.add(
+        "sp-23-best-case",
+        WHERE,
+        "Choosing OLS or GLS by a pre-test misleads, even when one of the two models is adequate",
+        "misleading error probabilities",
+        Finding(shown, off.mean() > book.tolerances["most"], f"off by {margin:g} in most designs"),
+        [SWEEP],
+        note=note if len(independent) else "",
     )
-    add("sp-23-normal", claim, rows, "rejection_of_normality", 0.05, False)
-    for file, fault in ("combined", "biased"), ("consistency", "inconsistent"):
-        table = book.open(f"simulations/{file}.csv")
+
+
+def _worst_case(book: Book) -> None:
+    table = book.open("simulations/combined.csv", "combined")
+    dynamic = set(table["truth"][(table["a2"] + table["a1"] * table["a3"]).abs() > 1e-12])
+
+    def under_25(table: pd.DataFrame, estimator: str) -> pd.DataFrame:
+        return table[table["truth"].isin(dynamic) & (table["estimator"] == estimator)]
+
+    def misses(rows: pd.DataFrame, quantity: str, target: float) -> Finding:
+        shown = joined(f"{simulated(row, quantity)} with {row.truth}" for _, row in rows.iterrows())
+        found = book.consistent(rows, quantity, target, shown)
+        return found._replace(holds=not found.holds if len(rows) else None)
+
+    rows, margin = under_25(table, "fitting (25)"), book.tolerances["size"]
+    found = misses(rows, "size", NOMINAL)
+    holds = ((rows["size"] - NOMINAL).abs() <= margin).all() if len(rows) else None
+    claim = "The size of the 5% t-test in the dynamic regression (25), when that is adequate"
+    found = Finding(found.computed, holds, f"{margin:g}")
+    book.add("sp-25-respecified", WHERE, claim, "reliable", found, [SHORT])
+
+    found = misses(table[table["estimator"] == "combined"], "rejection_of_normality", NOMINAL)
+    found = found._replace(computed=f"a 5% test rejects its normality at the rate {found.computed}")
+    claim = "The law of the estimator that chooses OLS or GLS by a pre-test"
+    book.add("sp-23-normal", WHERE, claim, "often not normal", found, [SHORT])
+
+    for file, fault, design in ("combined", "biased", SHORT), ("consistency", "inconsistent", LONG):
+        table = book.open(f"simulations/{file}.csv", "combined")
         for estimator in "OLS", "GLS", "combined":
-            id, claim = (
-                f"sp-25-{estimator.lower()}-{fault}",
-                f"Under (25) the {estimator} estimator is {fault}",
-            )
-            add(id, claim, of(table, estimator, "25"), "bias", 0, False)
+            id = f"sp-25-{estimator.lower()}"
+            claim = f"The {estimator} estimator's bias when the truth is the dynamic regression (25)"
+            found = misses(under_25(table, estimator), "bias", 0)
+            # In this design the pre-test nearly always picks GLS; and inconsistency implies bias.
+            counter = "sp-25-gls" if estimator == "combined" else id
+            is_counted = design == LONG and counter == id
+            same_as = "" if is_counted else f"{counter}-inconsistent"
+            book.add(f"{id}-{fault}", WHERE, claim, fault, found, [design], same_as=same_as)

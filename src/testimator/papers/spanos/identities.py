@@ -37,9 +37,20 @@ def identities(x: Array, y: Array, rho: float) -> pd.DataFrame:
         "change of S when the data become 2x + 1": abs(moved.mean() - x.mean()),
         "change of R when the data become 2x + 1": np.abs(residuals(moved) - residuals(x)).max(),
         "mean square of the printed studentized residuals": np.mean(n * residuals(x) ** 2),
+        "mean square with the factor sqrt(n/(n-1))": np.mean(n / (n - 1) * residuals(x) ** 2),
         "largest error of (24)": np.abs(
             responses.T @ responses - correlations(n, rho) / (1 - rho**2)
         ).max(),
         "largest error of the common factor in (25)": np.abs(static[1:] - dynamic).max(),
     }
     return pd.DataFrame({"quantity": values.keys(), "value": map(float, values.values())})
+
+
+def poisson_rest(means: tuple[float, ...] = (0.5, 2.0), n: int = 2) -> pd.DataFrame:
+    """(18) for a Poisson sample: the chance that all residuals vanish, and that given the total."""
+    counts, rows = np.arange(200), []
+    for mean in means:
+        log_each = special.xlogy(counts, mean) - mean - special.gammaln(counts + 1)
+        total_is_n = special.xlogy(n, n * mean) - n * mean - special.gammaln(n + 1)
+        rows.append((n, mean, np.exp(n * log_each).sum(), np.exp(n * log_each[1] - total_is_n)))
+    return pd.DataFrame(rows, columns=["n", "mean", "all_equal", "all_equal_given_total_n"])

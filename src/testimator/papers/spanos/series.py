@@ -13,7 +13,7 @@ from testimator.adequacy.examination import examine_many
 from testimator.adequacy.linear import LinearModel
 from testimator.adequacy.residuals import Regression
 from testimator.arrays import Array, squared_norm
-from testimator.simulation.processes import arch, autoregression
+from testimator.simulation.processes import arch, autoregression, recursion
 from testimator.simulation.tally import Observation
 
 PRINTED = {
@@ -32,6 +32,7 @@ PRINTED = {
     "x2: t ratio of the lag": 6.941,
     "x2: Durbin-Watson": 0.834,
     "x2: runs": -5.266,
+    "x2: runs up and down": -5.266,
     "x2: AR(1) constant": 1.331,
     "x2: AR(1) slope": 0.584,
     "x2: AR(1) s": 0.874,
@@ -59,6 +60,11 @@ def _constant(fitted: Regression) -> Array:
     return fitted.coefficients[..., 0] - np.vecdot(fitted.coefficients, fitted.centre)
 
 
+def _runs_up_and_down(x: Array) -> Array:
+    n, runs = x.shape[-1], 1 + np.count_nonzero(np.diff(np.diff(x) > 0), axis=-1)
+    return (runs - (2 * n - 1) / 3) / np.sqrt((16 * n - 29) / 90)
+
+
 def statistics(both: dict[str, Array], trend: list[float]) -> dict[str, Array]:
     """Those that the note prints, and more of the same kind."""
     found: dict[str, Array] = {}
@@ -78,6 +84,7 @@ def statistics(both: dict[str, Array], trend: list[float]) -> dict[str, Array]:
             "Anderson-Darling": single.anderson_darling(x)[0],
             "Durbin-Watson": single.durbin_watson(simple)[0],
             "runs": single.runs(simple.standardised)[0],
+            "runs up and down": _runs_up_and_down(x),
         }
         found |= {f"{name}: {statistic}": value for statistic, value in own.items()}
     lagged = _respecified(both["x2"])
@@ -127,3 +134,18 @@ def simulate(
         rejects[f"ARCH: (7) {name}"] = auxiliary(squares, lag, trend)[1] <= 0.05
     for name, value in rejects.items():
         yield Observation("rejections", {"test": name}, {"rejects": value})
+    yield from replicas(rng, both["x2"])
+
+
+def replicas(rng: np.random.Generator, x: Array) -> Iterator[Observation]:
+    """Section 5: each series beside one simulated from a model that was fitted to it."""
+    shocks = rng.standard_normal(x.shape)
+    slope = np.clip(_respecified(x).coefficients[:, 1], -0.999, 0.999)
+    lagged = recursion(np.c_[shocks[:, 0] / np.sqrt(1 - slope**2), shocks[:, 1:]], slope)
+    for name, each in {"the data": x, "model (2)": shocks, "the AR(1) model": lagged}.items():
+        fitted = Regression.of_batch(each).residuals
+        values = {
+            f"lag_{k}": np.vecdot(fitted[:, k:], fitted[:, :-k]) / squared_norm(fitted)
+            for k in (1, 2)
+        }
+        yield Observation("replicas", {"series": name}, values)

@@ -58,19 +58,27 @@ def exact(n: int, rho: float, discrepancies: Array, bound: float) -> Array:
     return special.ndtr(lead[:, 0]) / 2 + integral / np.pi
 
 
-def error_rates(simulated: pd.DataFrame) -> pd.DataFrame:
-    """The simulated size and power, with the nominal, printed and exact ones beside them."""
+def error_rates(places: pd.DataFrame) -> pd.DataFrame:
+    """The nominal, printed and exact chance of rejection at each n, rho and discrepancy."""
     parts = []
-    for (n, rho), part in simulated.groupby(["n", "rho"], sort=False):
+    for (n, rho), part in places.groupby(["n", "rho"], sort=False):
         bound, shift = critical_value(n), np.sqrt(n) * part["discrepancy"]
         stretch = np.sqrt(printed_c(n, rho) / printed_d(n, rho))
-        computed = part[["n", "rho", "discrepancy"]].assign(
+        computed = part.assign(
             nominal=_exceeds(n, shift, bound),
             printed=_exceeds(n, shift, bound / stretch),
             exact=exact(n, rho, part["discrepancy"].to_numpy(), bound),
         )
-        parts.append(computed.join(part[["simulated", "simulated_se"]]))
+        parts.append(computed)
     return pd.concat(parts)
+
+
+def curves(n: int = 100, rho: float = RHO) -> pd.DataFrame:
+    """The size along rho and the power along the discrepancy, finely enough to draw."""
+    places = [(each, 0.0) for each in np.arange(-12, 19) / 20 if each != rho]
+    places += [(rho, each) for each in np.arange(31) / 50]
+    table = pd.DataFrame(places, columns=["rho", "discrepancy"]).assign(n=n)
+    return error_rates(table).sort_values(["rho", "discrepancy"])
 
 
 def numerical_example(n: int = 100, rho: float = RHO, discrepancy: float = 0.3) -> pd.DataFrame:
@@ -102,6 +110,7 @@ def numerical_example(n: int = 100, rho: float = RHO, discrepancy: float = 0.3) 
         "c, exact": correlations(n, rho).sum() / n,
         "d, printed formula": d,
         "d, exact": np.trace(centred) / (n - 1),
+        "d, with divisor n": np.trace(centred) / n,
         "variance of (n-1)s² by (16b)": 2 * (n - 1) * d**2,
         "variance of (n-1)s², exact": 2 * np.trace(centred @ centred),
         "one-sided size at rho 0.9999": exact(n, 0.9999, np.zeros(1), bound)[0],
@@ -117,10 +126,20 @@ def t_ratio(samples: Array, shift: Any = 0.0) -> Array:
 
 
 def simulate(
-    rng: np.random.Generator, replicates: int, n: int, rhos: list[float], discrepancies: list[float]
+    rng: np.random.Generator,
+    replicates: int,
+    n: int,
+    rhos: list[float],
+    discrepancies: list[float],
+    lognormal_sigmas: list[float],
 ) -> Iterator[Observation]:
+    """Under (15); and under the null, with independent values that are minus a lognormal."""
     for rho in rhos:
         ratios = t_ratio(markov(rng.standard_normal((replicates, n)), rho), np.c_[discrepancies])
         for discrepancy, ratio in zip(discrepancies, ratios, strict=True):
             row = {"n": n, "rho": rho, "discrepancy": discrepancy}
             yield Observation("t_test", row, {"simulated": ratio > critical_value(n)})
+    shocks = rng.standard_normal((replicates, n))
+    for sigma in lognormal_sigmas:
+        rejects = t_ratio(np.exp(sigma**2 / 2) - np.exp(sigma * shocks)) > critical_value(n)
+        yield Observation("skewness", {"n": n, "sigma": sigma}, {"size": rejects})
