@@ -20,8 +20,13 @@ example1:
   worked_case: {y: [0.5, 1.5, 0.2, -0.3], prior_mean: [0, 1, -1, 2], prior_variance: 2, draws: 400000}
 
 example2:
-  example: hald       # Its example.yaml has the range of n0 and the control point, both assumed.
+  example: hald       # Its example.yaml has the control point, assumed, and the wide range of n0.
+  range: [0, 0.5]     # Assumed: that of n0 in Figures 1-5. From zero it is linear, else logarithmic.
   log10_bayes_factor: -0.5
+  other_readings:     # Each is tried with every control point, scaling and prior mean.
+    range: [[0, 0.1], [0, 1], [0, 2], [0, 10], [1.0e-4, 100]]
+    log10_cut: [0, 0.5]
+  remark_n0: 0.1      # For the remarks on traces, non-nested models and units.
   switch_range: [1.0e-6, 1.0e+5]  # Searched for switches and peaks, together with that range.
   chain_n0: [0.01, 1]
 
@@ -43,7 +48,7 @@ series:               # Assumed: the two data sets are not published.
   innovation_sd: 0.87
   trend: [-1, 1]      # Assumed: the printed coefficients need a rescaled trend.
 
-# Simulations. docs/method.md describes each.
+# Simulations. docs/behaviour.md describes each.
 
 simulations:
   asymptotics: {replicates: 10000, n: [10, 30, 100, 300, 1000, 3000, 10000, 30000], correlation: 0.5, effect: 0.2}
@@ -53,6 +58,8 @@ simulations:
     n: 100
     rhos: [-0.6, -0.4, -0.2, 0.0, 0.2, 0.4, 0.6, 0.8, 0.9]
     discrepancies: [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6]
+    lognormal_sigmas: [1, 2, 3, 3.5]  # Assumed: skewness as the departure behind a size of .7.
+  probing: {replicates: 4000, n: 100}
   separation: {replicates: 20000, n: 100}
   combined:           # Assumed: the note gives no design.
     replicates: 20000
@@ -65,6 +72,7 @@ simulations:
       AR(1) errors, rho 0.6: [1, -0.6, 0.6]
       no common factor: [1, 0.5, 0.6]
   consistency: {replicates: 200, n: 2000}  # The same truths, in long samples.
+  mixing: {replicates: 6000, n: [20, 50, 100], rhos: [0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8], predictor_rho: 0.9}
   adequacy: {replicates: 2000, n: [30, 100, 1000]}  # Past n = 500, proportionally fewer replicates.
   rules:
     replicates: 4000

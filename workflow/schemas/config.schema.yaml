@@ -32,7 +32,11 @@ properties:
   example2:
     properties:
       example: {type: string}
+      range: &range {<<: *interval, items: [{type: number, minimum: 0}, *positive]}
       log10_bayes_factor: *number
+      other_readings:
+        properties: {range: {type: array, items: *range}, log10_cut: {type: array, items: *number}}
+      remark_n0: *positive
       switch_range: {<<: *interval, items: *positive}
       chain_n0: *positives
   figure5:
@@ -57,7 +61,11 @@ properties:
       series:
         properties: {replicates: *replicates, arch_coefficient: {<<: *rho, minimum: 0}}
       t_test:
-        properties: {replicates: *replicates, n: *rows, rhos: *rhos, discrepancies: *effects}
+        properties: {replicates: *replicates, n: *rows, rhos: *rhos, discrepancies: *effects, lognormal_sigmas: *positives}
+      probing:
+        properties: {replicates: *replicates, n: *rows}
+      mixing:
+        properties: {replicates: *replicates, n: *sizes, rhos: *rhos, predictor_rho: *rho}
       separation:
         properties: {replicates: *replicates, n: *rows}
       combined:

@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from testimator.plots.style import GREY, Figure, legend_below, panels, series
+from testimator.plots.style import GREY, Figure, legend_below, lettered, panels, series
 
-RULES = ("loss rule", "F test", "AIC", "always full", "BIC", "Bayes factor", "prediction rule")
-KEEPS, OMITTED = "Keeps the reduced model", r"Omitted signal / $\sigma$"
+RULES = {"loss rule": "Goutis and Robert's rule", "AIC": "AIC", "BIC": "BIC", "F test": "5% F test"}
+"""The Bayes factor is left to the tables: its errors would flatten the rest."""
+
+OMITTED = "Size of the omitted effect, in noise sds"
+ERROR, HONESTY = "Real error / full model's", "Reported loss / real error"
 
 
 def _curve(
@@ -18,94 +21,103 @@ def _curve(
     axes.errorbar(part[across], part[quantity] / unit, 2 * part[f"{quantity}_se"] / unit, **look)
 
 
-def _by_rule(row: list[Axes], table: pd.DataFrame, share: str) -> None:
-    """Three panels: a share, the real error over the full model's, and reported over real."""
-    baseline = table["realised"][table["rule"] == "always full"].to_numpy()
-    for rule, part in table.groupby("rule", sort=False):
-        look = series(RULES.index(rule)) | {"label": rule, "elinewidth": 0.6}
-        look["markersize"] = 11 if rule == "prediction rule" else 4  # It hides under "always full".
-        look["linewidth"] = 2.2 if rule == "loss rule" else 1
-        _curve(row[0], part, "effect", share, **look)
-        _curve(row[1], part, "effect", "realised", baseline, **look)
-        _curve(row[2], part, "effect", "reported", part["realised"], **look)
-    row[2].axhline(1, color=GREY, linewidth=0.6)
+def _by_rule(axes: Axes, table: pd.DataFrame, quantity: str, across: str = OMITTED) -> None:
+    """The real error is relative to the full model's, and the reported loss to the real error."""
+    for place, (rule, label) in enumerate(RULES.items()):
+        part = table[table["rule"] == rule]
+        units = {"realised": table["realised"][table["rule"] == "always full"].to_numpy()}
+        unit = (units | {"reported": part["realised"]}).get(quantity, 1)
+        look = series(place) | {"label": label, "elinewidth": 0.6, "markersize": 3.5}
+        _curve(axes, part, "effect", quantity, unit, **look | {"linewidth": 1 if place else 2.4})
+    if quantity in ("realised", "reported"):
+        axes.axhline(1, color=GREY, linewidth=0.6)
+    axes.set_xlabel(across)
 
 
-def _finish(figure: Figure, every: list[Axes], share: str, effect: str) -> Figure:
-    titles = share, "Real error / that of the full model", "Reported loss / real error"
-    for axes, title in zip(every, titles, strict=False):
-        axes.set_title(title, fontsize=10)
-    for axes in every[-3:]:
-        axes.set_xlabel(effect)
+def _on(table: pd.DataFrame, design: str, loss: str, size: str) -> pd.DataFrame:
+    chosen = table[(table["design"] == design) & (table["loss"] == loss)]
+    return chosen[chosen["n"] == chosen["n"].agg(size)]
+
+
+def rules_by_loss(table: pd.DataFrame) -> Figure:
+    """Who estimates best on the example's design, at its largest size?"""
+    figure, every = panels(1, 2, (7, 3.6), sharey=True)
+    for axes, loss in zip(every, ("fit", "difference"), strict=True):
+        _by_rule(axes, _on(table, "example", loss, "max"), "realised")
+    every[0].set_ylabel(ERROR)
+    lettered(every, ("Error in the fitted values", "Error in the coefficients, loss (4)"))
     legend_below(figure, every[0])
     return figure
 
 
-def _rows(table: pd.DataFrame, by: str, label: str, share: str) -> tuple[Figure, list[Axes]]:
-    groups = table.groupby(by, sort=False)
-    figure, every = panels(len(groups), 3, (9.5, 2.2 * len(groups) + 1.1), sharex=True)
-    for index, (value, part) in enumerate(groups):
-        _by_rule(every[3 * index : 3 * index + 3], part, share)
-        every[3 * index].set_ylabel(label.format(value))
-    return figure, every
+def rules_hald(table: pd.DataFrame) -> Figure:
+    """How the rules choose and report there, under the loss on fitted values."""
+    figure, (keeps, honesty) = panels(1, 2, (7, 3.6))
+    for axes, quantity in (keeps, "keeps_reduced"), (honesty, "reported"):
+        _by_rule(axes, _on(table, "example", "fit", "max"), quantity)
+    keeps.set_ylabel("Chance of keeping the reduced model")
+    honesty.set_ylabel(HONESTY)
+    lettered((keeps, honesty), ("The rule reduces least often", "Its report is nearest the truth"))
+    legend_below(figure, keeps)
+    return figure
 
 
-def rules(table: pd.DataFrame, design: str) -> Figure:
-    """Under the fit loss, by sample size."""
-    chosen = table[(table["design"] == design) & (table["loss"] == "fit")]
-    return _finish(*_rows(chosen, "n", "$n$ = {}", "keeps_reduced"), KEEPS, OMITTED)
-
-
-def rules_by_loss(table: pd.DataFrame) -> Figure:
-    """The paper's own rules, on the example's design at its own size."""
-    chosen = table[(table["design"] == "example") & (table["loss"] != "fit")]
-    chosen = chosen[chosen["n"] == chosen["n"].min()]
-    return _finish(*_rows(chosen, "loss", "{} loss", "keeps_reduced"), KEEPS, OMITTED)
+def rules_larger(table: pd.DataFrame) -> Figure:
+    figure, (error, honesty) = panels(1, 2, (7, 3.6))
+    chosen = table[(table["design"] == "larger") & (table["loss"] == "fit")]
+    sizes = sorted(set(chosen["n"]))
+    for axes, quantity, label in (error, "realised", ERROR), (honesty, "reported", HONESTY):
+        _by_rule(axes, chosen[chosen["n"] == sizes[len(sizes) // 2]], quantity)
+        axes.set_ylabel(label)
+    lettered((error, honesty), ("Error in the fitted values", "The loss that is reported"))
+    legend_below(figure, error)
+    return figure
 
 
 def searches(table: pd.DataFrame) -> Figure:
-    """At the smallest sample size."""
-    n = table["n"].min()
-    drawn = _rows(table[table["n"] == n], "method", f"{{}} search, $n$ = {n}", "finds_true_model")
-    return _finish(*drawn, "Finds the true model", r"Each real coefficient / $\sigma$")
+    """After an exact search, at the smallest sample size."""
+    chosen = table[(table["n"] == table["n"].min()) & (table["method"] == "exact")]
+    figure, (error, honesty) = panels(1, 2, (7, 3.6))
+    for axes, quantity, label in (error, "realised", ERROR), (honesty, "reported", HONESTY):
+        _by_rule(axes, chosen, quantity, "Each real coefficient, in noise sds")
+        axes.set(ylabel=label, ylim=(0, None))
+    lettered((error, honesty), ("Sparser rules estimate better", "Every report is too low"))
+    legend_below(figure, error)
+    return figure
 
 
 def dependence(table: pd.DataFrame) -> Figure:
-    figure, (losses, shares) = panels(1, 2, (8.5, 3.8))
+    figure, (losses, shares) = panels(1, 2, (7, 3.5))
     for axes, labels in (
         (losses, {"realised": "real error", "reported": "reported loss"}),
         (
             shares,
-            {
-                "alarm": "the check objects",
-                "misleads_unchecked": "misleading report, unchecked",
-                "misleads_checked": "misleading report that passes the check",
-            },
+            {"misleads_unchecked": "with no check", "misleads_checked": "and passes the check"},
         ),
     ):
         for place, (quantity, label) in enumerate(labels.items()):
             _curve(axes, table, "rho", quantity, label=label, **series(place))
-        axes.set_xlabel(r"Autocorrelation $\rho$ of the errors")
+        axes.set(xlabel=r"Autocorrelation $\rho$ of the errors", ylim=(0, None))
         axes.legend(frameon=False, fontsize=9, loc="upper left")
-    losses.set(ylabel="Loss (fit)", ylim=(0, None))
-    shares.set(ylabel="Share of samples", ylim=(0, 1.35), yticks=np.linspace(0, 1, 6))
+    losses.set_ylabel("Squared error of the fitted values")
+    shares.set_ylabel("Chance that a report is far too low")
+    lettered((losses, shares), ("The report misses the dependence", "Checking first catches it"))
     return figure
 
 
 def adequacy(table: pd.DataFrame) -> Figure:
-    figure, every = panels(1, 2, (9.5, 3.8))
+    counts = table.groupby("correct")["case"].nunique()
+    figure, every = panels(2, 1, (6.5, 5.6), height_ratios=[counts[True], counts[False]])
     for axes, is_correct in zip(every, (True, False), strict=True):
         cases = table[table["correct"] == is_correct]
         names = list(cases["case"].unique())
         for place, (n, part) in enumerate(cases.groupby("n")):
             look = series(place) | {"linestyle": "", "label": f"$n$ = {n:,}"}
-            rows = part["case"].map(names.index) + 0.18 * (place - 1)
+            rows = part["case"].map(names.index) + 0.2 * (place - 1)
             axes.errorbar(part["alarm"], rows, xerr=2 * part["alarm_se"], **look)
-        axes.set_yticks(range(len(names)), names)
+        axes.set_yticks(np.arange(len(names)), [name.replace("rho", r"$\rho$ =") for name in names])
         axes.axvline(0.05, color=GREY, linewidth=0.8)
-        axes.set(
-            xlim=(0, None), xlabel="False alarms on a correct model" if is_correct else "Power"
-        )
-        axes.invert_yaxis()
+        axes.set(xlim=(0, None), ylim=(len(names) - 0.5, -0.5), xlabel="Chance of an alarm")
+    lettered(every, ("False alarms on correct models", "Power against each departure"))
     legend_below(figure, every[0])
     return figure

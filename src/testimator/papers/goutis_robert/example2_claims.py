@@ -130,7 +130,14 @@ def _remarks(book: Book) -> None:
     claim, found = "The rule extends to models that are not nested", Finding(shown, True)
     note = "The paper gives no formula or result that could fail."
     book.add(
-        "gr-non-nested", "Section 4", claim, "easily", found, [SEPARATE], cannot_fail=True, note=note
+        "gr-non-nested",
+        "Section 4",
+        claim,
+        "easily",
+        found,
+        [SEPARATE],
+        cannot_fail=True,
+        note=note,
     )
 
     vague = book.open("example2/vague_priors.csv")

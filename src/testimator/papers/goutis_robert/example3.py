@@ -21,7 +21,11 @@ def tables(named: dict[str, dict[str, Any]]) -> pd.DataFrame:
     for name, example in named.items():
         decision: Any = examples.analyse(example)
         test = {"g_squared": decision.test["statistic"], "p_value": decision.test["p_value"]}
-        parts.append(pd.DataFrame({"table": name, **decision.tables()[0], **test}))
+        parts.append(
+            pd.DataFrame(
+                {"table": name, "title": example.get("title", name), **decision.tables()[0], **test}
+            )
+        )
     return pd.concat(parts)
 
 

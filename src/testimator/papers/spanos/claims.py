@@ -182,5 +182,7 @@ def _separation(book: Book) -> None:
         ),
     ):
         error = values[f"largest error of {quantity}"]
-        found = Finding("equal" if error < tiny else f"off by {error:.2g}", error < tiny, f"{tiny:g}")
+        found = Finding(
+            "equal" if error < tiny else f"off by {error:.2g}", error < tiny, f"{tiny:g}"
+        )
         book.add(f"sp-{number}", f"({number})", claim, "an identity", found)

@@ -53,7 +53,9 @@ def _stand_ins(book: Book) -> None:
     tail = 50 * (1 - book.tolerances["central_share"])
     for row in book.open("simulations/percentiles.csv").itertuples():
         name, statistic = row.statistic.split(": ")
-        shown = f"{row.mean:.3f} on average; the printed value is at percentile {row.percentile:.1f}"
+        shown = (
+            f"{row.mean:.3f} on average; the printed value is at percentile {row.percentile:.1f}"
+        )
         holds = tail <= row.percentile <= 100 - tail
         book.add(
             "sp-" + "-".join(re.findall(r"[a-z0-9]+", row.statistic.replace("²", "2").lower())),
