@@ -26,7 +26,6 @@ rule claims:
     input:
         script="workflow/scripts/claims.py",
         evidence=[file for file in EVIDENCE if file.endswith(".csv")],
-        example=EXAMPLES[EXAMPLE2].settings,
         stated=expand("results/{name}/example.json", name=EXAMPLES),
         library=LIBRARY,
     output:
@@ -41,7 +40,7 @@ rule claims:
         settings=settings(*config),
     shell:
         "python {input.script} --settings {params.settings:q} --evidence {input.evidence}"
-        " --example {input.example:q} --stated {input.stated:q} --table {output.table}"
+        " --stated {input.stated:q} --table {output.table}"
         " --text {output.text} --record {output.record} &> {log}"
 
 

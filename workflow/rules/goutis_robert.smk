@@ -27,6 +27,7 @@ rule example1:
         thresholds="results/example1/thresholds.csv",
         confirmation="results/example1/confirmation.csv",
         worked_case="results/example1/worked_case.csv",
+        conditioning="results/example1/conditioning.csv",
         record="results/provenance/example1.json",
     log:
         "results/logs/example1.log",
@@ -37,7 +38,7 @@ rule example1:
     shell:
         "python {input.script} --settings {params.settings:q} --thresholds {output.thresholds}"
         " --confirmation {output.confirmation} --worked-case {output.worked_case}"
-        " --record {output.record} &> {log}"
+        " --conditioning {output.conditioning} --record {output.record} &> {log}"
 
 
 rule example2:
@@ -54,19 +55,26 @@ rule example2:
         control_points="results/example2/control_points.csv",
         chains="results/example2/chains.csv",
         collinearity="results/example2/collinearity.csv",
+        wide_curves="results/example2/wide_curves.csv",
+        readings="results/example2/readings.csv",
+        pairs="results/example2/pairs.csv",
+        vague_priors="results/example2/vague_priors.csv",
+        units="results/example2/units.csv",
         record="results/provenance/example2.json",
     log:
         "results/logs/example2.log",
     conda:
         ENVIRONMENT
     params:
-        settings=settings("example2"),
+        settings=settings("example2", "tolerances"),
         checksum=example_checksum(EXAMPLE2),
     shell:
         "python {input.script} --settings {params.settings:q} --example {input.example:q}"
         " --curves {output.curves} --switches {output.switches} --peaks {output.peaks}"
         " --least-squares {output.least_squares} --control-points {output.control_points}"
-        " --chains {output.chains} --collinearity {output.collinearity} --record {output.record}"
+        " --chains {output.chains} --collinearity {output.collinearity}"
+        " --wide-curves {output.wide_curves} --readings {output.readings} --pairs {output.pairs}"
+        " --vague-priors {output.vague_priors} --units {output.units} --record {output.record}"
         " &> {log}"
 
 
@@ -81,6 +89,8 @@ rule example3:
         expected_log="results/example3/expected_log.csv",
         identity="results/example3/identity.csv",
         bayes_estimates="results/example3/bayes_estimates.csv",
+        printed_sums="results/example3/printed_sums.csv",
+        parametrisations="results/example3/parametrisations.csv",
         record="results/provenance/example3.json",
     log:
         "results/logs/example3.log",
@@ -93,6 +103,7 @@ rule example3:
         "python {input.script} --settings {params.settings:q} --examples {input.examples:q}"
         " --tables {output.tables} --expected-log {output.expected_log}"
         " --identity {output.identity} --bayes-estimates {output.bayes_estimates}"
+        " --printed-sums {output.printed_sums} --parametrisations {output.parametrisations}"
         " --record {output.record} &> {log}"
 
 
@@ -106,6 +117,8 @@ rule goutis_robert_figures:
         chains_table="results/example2/chains.csv",
         tables="results/example3/tables.csv",
         asymptotics_table="results/simulations/asymptotics.csv",
+        wide_curves="results/example2/wide_curves.csv",
+        readings_table="results/example2/readings.csv",
         library=LIBRARY,
     output:
         figure1=figure("figure1", "Goutis and Robert"),
@@ -118,6 +131,8 @@ rule goutis_robert_figures:
         chains=figure("chains", "Goutis and Robert"),
         entropy=figure("entropy", "Goutis and Robert"),
         asymptotics=figure("asymptotics", "Goutis and Robert"),
+        readings=figure("readings", "Goutis and Robert"),
+        wide_range=figure("wide_range", "Goutis and Robert"),
         record="results/provenance/goutis_robert_figures.json",
     log:
         "results/logs/goutis_robert_figures.log",
@@ -131,8 +146,10 @@ rule goutis_robert_figures:
         " --least-squares {input.least_squares} --thresholds-table {input.thresholds_table}"
         " --control-points-table {input.control_points_table} --chains-table {input.chains_table}"
         " --tables {input.tables} --asymptotics-table {input.asymptotics_table}"
+        " --wide-curves {input.wide_curves} --readings-table {input.readings_table}"
         " --figure1 {output.figure1} --figure2 {output.figure2} --figure3 {output.figure3}"
         " --figure4 {output.figure4} --figure5 {output.figure5} --thresholds {output.thresholds}"
         " --control-points {output.control_points} --chains {output.chains}"
-        " --entropy {output.entropy} --asymptotics {output.asymptotics} --record {output.record}"
+        " --entropy {output.entropy} --asymptotics {output.asymptotics}"
+        " --readings {output.readings} --wide-range {output.wide_range} --record {output.record}"
         " &> {log}"

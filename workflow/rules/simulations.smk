@@ -8,6 +8,8 @@ STUDIES = {
     "separation": "testimator.papers.spanos.separation",
     "combined": "testimator.papers.spanos.combined",
     "consistency": "testimator.papers.spanos.consistency",
+    "mixing": "testimator.papers.spanos.mixing",
+    "probing": "testimator.papers.spanos.probing",
     "adequacy": "testimator.simulation.adequacy",
     "rules": "testimator.simulation.rules",
     "searches": "testimator.simulation.searches",
@@ -16,6 +18,7 @@ STUDIES = {
 TABLES = [
     *("asymptotics", "percentiles", "rejections", "t_test", "separation", "combined"),
     *("distributions", "adequacy", "rules", "searches", "consistency", "dependence"),
+    *("replicas", "skewness", "mixing", "probing"),
 ]
 
 # What a study takes from elsewhere in the config, and the example whose design it uses.

@@ -21,8 +21,8 @@ OUTPUTS = {
 
 def main(step: Step) -> None:
     rules = step.table("rules")
-    step.make("rules_hald", behaviour.rules, rules, design="example")
-    step.make("rules_larger", behaviour.rules, rules, design="larger")
+    step.make("rules_hald", behaviour.rules_hald, rules)
+    step.make("rules_larger", behaviour.rules_larger, rules)
     step.make("rules_by_loss", behaviour.rules_by_loss, rules)
     step.make("searches", behaviour.searches, step.table("searches_table"))
     step.make("dependence", behaviour.dependence, step.table("dependence_table"))

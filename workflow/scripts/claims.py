@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from testimator import schemas
 from testimator.papers import ledger
 from testimator.papers.goutis_robert import claims as goutis_robert
 from testimator.papers.spanos import claims as spanos
@@ -11,7 +10,6 @@ from testimator.pipeline.step import Step, run
 
 INPUTS = {
     "evidence": "The papers' tables, in their folders as under results/",
-    "example": "The example.yaml that stands for Example 2",
     "stated": "Each example's example.json",
 }
 OUTPUTS = {
@@ -21,8 +19,8 @@ OUTPUTS = {
 
 
 def main(step: Step) -> None:
-    read, example = partial(step.table, "evidence"), schemas.read_words(step.file("example"))
-    books = goutis_robert.ledger(read, step.settings, example), spanos.ledger(read, step.settings)
+    read = partial(step.table, "evidence")
+    books = goutis_robert.ledger(read, step.settings), spanos.ledger(read, step.settings)
     claims = step.make("table", ledger.table, [*books, *stated.collect(step.files("stated"))])
     step.make("text", ledger.markdown, claims)
 

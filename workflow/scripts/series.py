@@ -9,6 +9,7 @@ OUTPUTS = {
     "statistics": "The stand-ins' statistics, beside the printed ones",
     "checks": "Checks of the three models",
     "identities": "Both sides of the note's identities",
+    "poisson_rest": "The separation (18) for a Poisson sample",
 }
 
 
@@ -19,6 +20,7 @@ def main(step: Step) -> None:
         step.save(name, table, by=series.stand_ins)
     x1, x2 = tables["series"][["x1", "x2"]].to_numpy().T
     step.make("identities", identities.identities, x1, x2, settings["rho"])
+    step.make("poisson_rest", identities.poisson_rest)
 
 
 if __name__ == "__main__":

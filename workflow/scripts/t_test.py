@@ -9,12 +9,14 @@ INPUTS = {
 OUTPUTS = {
     "error_rates": "The t-test's exact and simulated error rates",
     "numerical_example": "The note's numerical example",
+    "curves": "The t-test's size and power, on a fine grid",
 }
 
 
 def main(step: Step) -> None:
     step.make("error_rates", t_test.error_rates, step.table("simulated"))
     step.make("numerical_example", t_test.numerical_example)
+    step.make("curves", t_test.curves)
 
 
 if __name__ == "__main__":

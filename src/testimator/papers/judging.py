@@ -7,24 +7,17 @@ from typing import Any, NamedTuple, TypeAlias
 import pandas as pd
 
 from testimator.papers.ledger import (
-    ASSUMING,
     CHECK,
     DIFFERS,
-    REPRODUCED,
     RESULT,
     UNCHECKABLE,
     Claim,
+    Finding,
+    verdict,
 )
 
 Read: TypeAlias = Callable[[str], pd.DataFrame]
 """Gives a table of results, by its path within results/."""
-
-
-class Finding(NamedTuple):
-    computed: str
-    holds: Any
-    """None when the statement cannot be checked."""
-    tolerance: str = "none"
 
 
 class Slip(NamedTuple):
@@ -33,14 +26,6 @@ class Slip(NamedTuple):
     kind: str
     explains: Any
     note: str
-
-
-def verdict(found: Finding, assumptions: Sequence[str]) -> str:
-    if found.holds is None:
-        return UNCHECKABLE
-    if not found.holds:
-        return DIFFERS
-    return ASSUMING if assumptions else REPRODUCED
 
 
 @dataclass

@@ -1,8 +1,8 @@
 """The claims ledger: each statement of a paper, with a verdict derived from result files."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -39,6 +39,21 @@ class Claim:
     """The row that counts this finding."""
     figure: str = ""
     note: str = ""
+
+
+class Finding(NamedTuple):
+    computed: str
+    holds: Any
+    """None when the statement cannot be checked."""
+    tolerance: str = "none"
+
+
+def verdict(found: Finding, assumptions: Sequence[str]) -> str:
+    if found.holds is None:
+        return UNCHECKABLE
+    if not found.holds:
+        return DIFFERS
+    return ASSUMING if assumptions else REPRODUCED
 
 
 def table(claims: Iterable[Any]) -> pd.DataFrame:

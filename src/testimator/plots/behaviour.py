@@ -34,16 +34,21 @@ def _by_rule(axes: Axes, table: pd.DataFrame, quantity: str, across: str = OMITT
     axes.set_xlabel(across)
 
 
-def _on(table: pd.DataFrame, design: str, loss: str, size: str) -> pd.DataFrame:
+def _on(table: pd.DataFrame, design: str, loss: str) -> pd.DataFrame:
+    """At the largest size of the example's design, or the middle size of the other."""
     chosen = table[(table["design"] == design) & (table["loss"] == loss)]
-    return chosen[chosen["n"] == chosen["n"].agg(size)]
+    sizes = sorted(set(chosen["n"]))
+    chosen = chosen[chosen["n"] == sizes[-1 if design == "example" else len(sizes) // 2]]
+    # Past the first effect at which no rule reduces, all the curves are one.
+    keeps = chosen[chosen["rule"].isin(RULES)].groupby("effect")["keeps_reduced"].max()
+    return chosen[chosen["effect"] <= min([*keeps.index[keeps < 0.005], np.inf])]
 
 
 def rules_by_loss(table: pd.DataFrame) -> Figure:
-    """Who estimates best on the example's design, at its largest size?"""
+    """Who estimates best on the example's design?"""
     figure, every = panels(1, 2, (7, 3.6), sharey=True)
     for axes, loss in zip(every, ("fit", "difference"), strict=True):
-        _by_rule(axes, _on(table, "example", loss, "max"), "realised")
+        _by_rule(axes, _on(table, "example", loss), "realised")
     every[0].set_ylabel(ERROR)
     lettered(every, ("Error in the fitted values", "Error in the coefficients, loss (4)"))
     legend_below(figure, every[0])
@@ -54,7 +59,7 @@ def rules_hald(table: pd.DataFrame) -> Figure:
     """How the rules choose and report there, under the loss on fitted values."""
     figure, (keeps, honesty) = panels(1, 2, (7, 3.6))
     for axes, quantity in (keeps, "keeps_reduced"), (honesty, "reported"):
-        _by_rule(axes, _on(table, "example", "fit", "max"), quantity)
+        _by_rule(axes, _on(table, "example", "fit"), quantity)
     keeps.set_ylabel("Chance of keeping the reduced model")
     honesty.set_ylabel(HONESTY)
     lettered((keeps, honesty), ("The rule reduces least often", "Its report is nearest the truth"))
@@ -64,10 +69,8 @@ def rules_hald(table: pd.DataFrame) -> Figure:
 
 def rules_larger(table: pd.DataFrame) -> Figure:
     figure, (error, honesty) = panels(1, 2, (7, 3.6))
-    chosen = table[(table["design"] == "larger") & (table["loss"] == "fit")]
-    sizes = sorted(set(chosen["n"]))
     for axes, quantity, label in (error, "realised", ERROR), (honesty, "reported", HONESTY):
-        _by_rule(axes, chosen[chosen["n"] == sizes[len(sizes) // 2]], quantity)
+        _by_rule(axes, _on(table, "larger", "fit"), quantity)
         axes.set_ylabel(label)
     lettered((error, honesty), ("Error in the fitted values", "The loss that is reported"))
     legend_below(figure, error)
@@ -92,7 +95,7 @@ def dependence(table: pd.DataFrame) -> Figure:
         (losses, {"realised": "real error", "reported": "reported loss"}),
         (
             shares,
-            {"misleads_unchecked": "with no check", "misleads_checked": "and passes the check"},
+            {"misleads_unchecked": "all reports", "misleads_checked": "those that pass the check"},
         ),
     ):
         for place, (quantity, label) in enumerate(labels.items()):

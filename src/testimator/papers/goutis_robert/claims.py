@@ -3,8 +3,8 @@
 from typing import Any
 
 from testimator.papers.goutis_robert import example2_claims
-from testimator.papers.judging import Book, Finding, Read, Slip, joined, simulated
-from testimator.papers.ledger import CONTRADICTION, MISPRINT
+from testimator.papers.judging import Book, Read, Slip, joined, simulated
+from testimator.papers.ledger import CONTRADICTION, MISPRINT, Finding
 
 PAPER = "Goutis and Robert"
 SCAN = "scan"
@@ -78,7 +78,7 @@ def _example1(book: Book) -> None:
 
     means = book.values("example1/conditioning.csv")
     shown = joined(f"{mean:.4f} given {contrast} = 0" for contrast, mean in means.items())
-    found = book.equal(*means, f"the common mean is estimated as {shown}")
+    found = book.equal(means.iloc[0], means.iloc[1], f"the common mean is estimated as {shown}")
     claim = "A prior for H0 that is obtained by conditioning depends on the parametrisation"
     found = found._replace(holds=not found.holds)
     book.add("gr-conditioning", "Section 5", claim, "not invariant", found)
@@ -111,7 +111,7 @@ def _asymptotics(book: Book) -> None:
         "Like Hausman's test, rule (4) sets the distance of two estimates against its variance",
         "similar",
         book.consistent(h0, "distance", h0["allowance"], f"{shown}tr(V1) - tr(V0){at}"),
-        note="So the rule cuts Hausman's contrast at its mean, where his test cuts it at a quantile.",
+        note="The rule cuts Hausman's contrast at its mean, and his test at a quantile.",
     )
 
 

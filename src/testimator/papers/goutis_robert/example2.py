@@ -16,7 +16,7 @@ from testimator.families.contest import Contest
 from testimator.families.normal import Candidates, Prior, f_test, log_bayes_factor
 from testimator.formulas.candidates import contest_of
 from testimator.least_squares import Fit, Model
-from testimator.papers.goutis_robert import readings, remarks
+from testimator.papers.goutis_robert import readings
 
 RULES = ("difference", "control", "prediction")
 BAYES_FACTOR = "Bayes factor"
@@ -170,27 +170,3 @@ class Replication:
             }
             rows.append(pd.DataFrame(columns))
         return pd.concat(rows).sort_values("n0", kind="stable")
-
-
-def tables(
-    example: dict[str, Any], settings: dict[str, Any], most: float
-) -> dict[str, pd.DataFrame]:
-    """Every table of Example 2. `most` is the share that "for most values" must exceed."""
-    cut, n0 = settings["log10_bayes_factor"], settings["remark_n0"]
-    replication = Replication(example, cut, settings["switch_range"])
-    switches, data = replication.switches(), replication.ingredients()
-    adopted = {"range": settings["range"], "log10_cut": cut}
-    return {
-        "curves": replication.curves(readings.grid(settings["range"]), switches),
-        "wide_curves": replication.curves(replication.grid, switches),
-        "readings": readings.search(data, adopted, settings["other_readings"], most),
-        "switches": switches,
-        "peaks": replication.peaks(),
-        "least_squares": replication.least_squares(),
-        "control_points": replication.control_points(),
-        "chains": replication.chains(settings["chain_n0"]),
-        "collinearity": replication.collinearity(),
-        "pairs": remarks.pairs(data, n0),
-        "vague_priors": remarks.vague_priors(data),
-        "units": remarks.units(data, n0),
-    }

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from testimator.papers.judging import Book, Finding, Read, Slip, joined
-from testimator.papers.ledger import CONTRADICTION
+from testimator.papers.judging import Book, Read, Slip, joined
+from testimator.papers.ledger import CONTRADICTION, Finding
 
 RANGE, POINT, SCALE, PLAUSIBLE, SEPARATE = "range", "point", "scale", "plausible", "separate"
 
@@ -13,7 +13,7 @@ def assumptions(read: Read, config: dict[str, Any]) -> dict[str, str]:
     return {
         RANGE: f"the prior precision n0 runs from {ours['range']} (example2.range)",
         POINT: f"the control point is {ours['point']} (examples/{example}/example.yaml: at)",
-        SCALE: f"the losses are rescaled to one {config['figure5']['rescaling']} (figure5.rescaling)",
+        SCALE: f"losses are rescaled to one {config['figure5']['rescaling']} (figure5.rescaling)",
         PLAUSIBLE: "it speaks of reductions that a 5% F test allows",
         SEPARATE: "rule (4) is applied as it stands, with zeros for absent coefficients",
     }

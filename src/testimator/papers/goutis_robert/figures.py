@@ -16,7 +16,7 @@ def thresholds(table: pd.DataFrame) -> Figure:
     drops.axhline(0.05, color=GREY, linewidth=0.8)
     drops.text(part["p"].max(), 0.06, "a 5% test", color=GREY, ha="right", fontsize=9)
     bound.set_ylabel("Threshold, divided by $p$")
-    drops.set(ylabel="Chance of calling equal means unequal", ylim=(0, 0.5))
+    drops.set(ylabel="Chance of splitting equal means", ylim=(0, 0.5))
     for axes in bound, drops:
         axes.set(xscale="log", xlabel="Number of means $p$")
         axes.set_xticks([2, 5, 10, 20, 50], ["2", "5", "10", "20", "50"])

@@ -82,7 +82,7 @@ def losses(curves: pd.DataFrame, least_squares: pd.DataFrame, rescaling: str) ->
     """Figure 5, with a panel for each rule. The losses are scaled to one "maximum" or "mean"."""
     figure, every = panels(1, 3, (7, 3.4), sharey=True)
     rules, titles = _by_rule(curves), []
-    height = {"maximum": np.max, "mean": np.mean}[rescaling]
+    height: Any = {"maximum": np.max, "mean": np.mean}[rescaling]
     for axes, (rule, curve) in zip(every, rules.items(), strict=False):
         factor = height(rules["difference"]["reported_loss"]) / height(curve["reported_loss"])
         axes.plot(curve["n0"], factor * curve["reported_loss"], **_LOOKS[rule] | {"linewidth": 2})
@@ -107,7 +107,8 @@ def wide_range(wide: pd.DataFrame, adopted: pd.DataFrame) -> Figure:
             (RULES[rule], *run["n0"].iloc[[0, -1]], run["selected"].iloc[0]) for _, run in runs
         ]
     low, high = wide["n0"].agg(["min", "max"])
-    loss.axvspan(low, adopted["n0"].max(), color="#EEEEEE", label="Range of Figures 1-5")
+    loss.axvspan(low, adopted["n0"].max(), color="#EEEEEE")
+    loss.text(2 * low, 0.45, "Shaded: the range of Figures 1-5", fontsize=9, color=GREY)
     loss.set_ylabel("Loss, as a share of its peak")
     loss.legend(frameon=False, fontsize=9, loc="upper left")
     _choices(choice, pd.DataFrame(stretches), (low, high))

@@ -5,6 +5,7 @@ given, and are varied to see if a slip in one of them would explain the text. Th
 written out here, since the library's g-prior has no choice of prior mean.
 """
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any
@@ -20,7 +21,7 @@ CAPTIONS = ("identical", "zero", "overlaps", "increase")
 STATEMENTS = (*CAPTIONS, "abrupt")
 POINTS = 250
 
-SCALINGS = {
+SCALINGS: dict[str, Callable[[Array], Any]] = {
     "percentages": lambda predictors: 1,
     "fractions": lambda predictors: 100,
     "standardised": lambda predictors: predictors.std(axis=0, ddof=1),
@@ -90,13 +91,13 @@ class Curves:
         return (occam + len(self.gap) * np.log10(self.scale1 / self.scale0)) / 2
 
 
-def grid(ends: list[float]) -> Array:
+def grid(ends: Sequence[float]) -> Array:
     """An axis from zero is linear, and any other logarithmic."""
     low, high = ends
     return np.geomspace(low, high, POINTS) if low else np.linspace(0, high, POINTS + 1)[1:]
 
 
-def range_name(ends: list[float]) -> str:
+def range_name(ends: Sequence[float]) -> str:
     return f"{ends[0]:g} to {ends[1]:g}" + (", logarithmic" if ends[0] else "")
 
 
@@ -113,14 +114,11 @@ def statements(rules: list[Comparison], by_factor: Array, most: float) -> dict[s
     }
 
 
-def search(
-    data: Ingredients, adopted: dict[str, Any], others: dict[str, list[Any]], most: float
-) -> pd.DataFrame:
+def search(data: Ingredients, settings: dict[str, Any], most: float) -> pd.DataFrame:
     """Every combination of the choices. `changes` counts departures from the first, ours."""
-    ranges, cuts = (
-        [adopted[key], *(each for each in others[key] if each != adopted[key])]
-        for key in ("range", "log10_cut")
-    )
+    others = settings["other_readings"]
+    ranges = dict.fromkeys(map(tuple, [settings["range"], *others["range"]]))
+    cuts = dict.fromkeys([settings["log10_bayes_factor"], *others["log10_cut"]])
     rows = []
     for ends, scaling, prior_mean in product(ranges, SCALINGS, PRIOR_MEANS):
         curves = Curves(data, grid(ends), scaling, prior_mean)

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from testimator.papers.judging import Book, Finding, Read, Slip, joined, rounds_to, simulated
-from testimator.papers.ledger import APPROXIMATION, MISPRINT
+from testimator.papers.judging import Book, Read, Slip, joined, rounds_to, simulated
+from testimator.papers.ledger import APPROXIMATION, MISPRINT, Finding
 from testimator.papers.spanos import combined_claims, series_claims
 
 PAPER = "Spanos"

@@ -4,7 +4,8 @@ from typing import Any
 
 import pandas as pd
 
-from testimator.papers.judging import Book, Finding, joined, simulated
+from testimator.papers.judging import Book, joined, simulated
+from testimator.papers.ledger import Finding
 
 SHORT, LONG, SWEEP = "short", "long", "sweep"
 WHERE = "Section 4"

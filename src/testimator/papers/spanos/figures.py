@@ -42,10 +42,11 @@ def t_test(curves: pd.DataFrame) -> Figure:
         power.plot(powers["discrepancy"], powers[column], label=label, **look)
         if column != "printed":  # Under the null it lies on the exact curve.
             size.plot(sizes["rho"], sizes[column], **look)
-    for axes, (x, y) in (size, PRINTED_SIZE), *((power, each) for each in PRINTED_POWERS):
-        label = "Spanos's values" if (x, y) == PRINTED_POWERS[0] else None
-        axes.plot(x, y, "ko", markersize=5, label=label)
-        axes.annotate(f"{y}"[1:], (x, y), (7, -9), textcoords="offset points", fontsize=9)
+    for axes, points in (size, [PRINTED_SIZE]), (power, PRINTED_POWERS):
+        axes.plot(*np.transpose(points), "ko", markersize=5, label="Spanos's values")
+        for x, y in points:
+            axes.annotate(f"{y}"[1:], (x, y), (6, -5), textcoords="offset points", fontsize=9)
+    size.set_xticks([-0.6, -0.3, 0, 0.3, 0.6, 0.9])
     size.set(xlabel=r"Autocorrelation $\rho$", ylabel="Chance of rejection")
     power.set(xlabel="Shift of the mean", ylim=(0, 1.03))
     lettered((size, power), ("Size of the 5% test", rf"Power at $\rho$ = {RHO:g}"))
@@ -83,9 +84,9 @@ def mixing(table: pd.DataFrame) -> Figure:
     size.axhline(0.05, color=GREY, linewidth=0.8)
     picks.set_ylabel("Chance that the pre-test picks GLS")
     size.set(ylabel="Size of the 5% t-test", ylim=(0, None))
-    for axes in picks, size:
+    for axes, corner in (picks, "lower right"), (size, "upper left"):
         axes.set_xlabel(r"Autocorrelation $\rho$ of the errors")
-        axes.legend(frameon=False, fontsize=9)
+        axes.legend(frameon=False, fontsize=9, loc=corner)
     lettered((picks, size), ("Where the estimators mix", f"What it costs at $n$ = {n}"))
     return figure
 
