@@ -75,8 +75,8 @@ def test_the_ledger_finds_what_is_known(finished):
     assert claims.index.is_unique and all((finished / path).is_file() for path in claims.evidence)
     known = {
         "reproduced": ["gr-6", "gr-median", "gr-26", "gr-29-poisson", "gr-36", "sp-size", "sp-18"],
-        "reproduced under an assumption": ["gr-identical", "gr-control", "sp-x2-durbin-watson"],
-        "differs": ["gr-8", "gr-9", "gr-abrupt", "gr-increase", "gr-36-direct", "sp-power", "sp-d"],
+        "reproduced under an assumption": ["gr-identical", "gr-control", "gr-increase", "sp-seven"],
+        "differs": ["gr-8", "gr-9", "gr-abrupt", "sp-18-poisson", "sp-power", "sp-d"],
     }
     for verdict, ids in known.items():
         assert set(claims.verdict[ids]) == {verdict}

@@ -26,7 +26,7 @@ SCALINGS: dict[str, Callable[[Array], Any]] = {
     "fractions": lambda predictors: 100,
     "standardised": lambda predictors: predictors.std(axis=0, ddof=1),
 }
-PRIOR_MEANS = {"mean response": np.mean, "zero": lambda y: 0.0}
+PRIOR_MEANS: dict[str, Callable[[Array], Any]] = {"mean response": np.mean, "zero": lambda y: 0.0}
 
 
 @dataclass(frozen=True)

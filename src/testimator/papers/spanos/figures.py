@@ -84,9 +84,9 @@ def mixing(table: pd.DataFrame) -> Figure:
     size.axhline(0.05, color=GREY, linewidth=0.8)
     picks.set_ylabel("Chance that the pre-test picks GLS")
     size.set(ylabel="Size of the 5% t-test", ylim=(0, None))
-    for axes, corner in (picks, "lower right"), (size, "upper left"):
+    for axes in picks, size:
         axes.set_xlabel(r"Autocorrelation $\rho$ of the errors")
-        axes.legend(frameon=False, fontsize=9, loc=corner)
+        axes.legend(frameon=False, fontsize=9, loc="lower right" if axes is picks else "upper left")
     lettered((picks, size), ("Where the estimators mix", f"What it costs at $n$ = {n}"))
     return figure
 
