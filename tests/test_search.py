@@ -10,11 +10,12 @@ from pytest import approx
 from support import ROOT
 
 from testimator import InputError, regression, search
-from testimator.families.normal import FLAT, Prior
+from testimator.families.normal import Prior
 from testimator.least_squares import Model, simulate_responses
 from testimator.simulation.designs import correlated
-from testimator.submodels import backward, exact, optimism
+from testimator.submodels import backward, exact
 from testimator.submodels.space import Problem, Space
+from testimator.submodels.walk import Walk
 
 OPTIONS = [{"loss": loss, "n0": n0} for loss in ("fit", "difference") for n0 in (None, 0.1)]
 LONGLEY = pd.read_csv(ROOT / "examples/longley/employment.csv").rename(columns={"employed": "y"})
@@ -63,8 +64,9 @@ def test_bounding_loses_no_model(seed, n, n0):
     space = Space(full, [[i] for i in range(1, 13)], np.zeros((12, 12), bool))
     response = simulate_responses(3 * rng.standard_normal(13), 1, n, full, 2, rng)
     problem = Problem(space, response, Prior(n0), "fit")
-    few, every = (exact.Tree(problem, list(range(12)), top).walk() for top in (5, 4096))
-    assert every.evaluated == 2 * 4096 and few.leaders.losses == approx(every.leaders.losses[:, :5])
+    few, every = Walk(problem, 5).finish(), Walk(problem, 4096).finish()
+    assert len(np.unique(every.dropped[1], axis=0)) == 4096
+    assert np.sort(few.losses) == approx(np.sort(every.losses)[:, :5])
 
 
 @pytest.mark.parametrize("loss", ["fit", "difference"])
@@ -120,7 +122,7 @@ def test_a_batch_of_searches_is_its_members(method, loss):
             reported[i]
         )
         assert problem.estimates(dropped)[i] == approx(
-            one.loss.quantities(one.refit(dropped[i])[0])[0]
+            one.loss.quantities(one.posterior(dropped[i]))[0]
         )
 
 
@@ -129,23 +131,7 @@ def test_terms_that_would_recode_each_other_are_refused(base):
         search(base.assign(g=list("uvw") * 10, h=list("uv") * 15), "y ~ a:g + a:h")
 
 
-def test_the_estimated_optimism_is_near_the_real_one():
-    rng = np.random.default_rng(0)
-    x = rng.standard_normal((100, 12))
-    frames = [
-        pd.DataFrame(x).add_prefix("x").assign(y=x[:, 0] + x[:, 1] + e)
-        for e in rng.standard_normal((20, 100))
-    ]
-    estimated = np.mean([search(frame, "y ~ .").optimism["optimism"] for frame in frames])
-    full = Model(np.linalg.qr(np.c_[np.ones(100), x], mode="r"), range(13))
-    space = Space(full, [[i] for i in range(1, 13)], np.zeros((12, 12), bool))
-    truth = full.triangle[:, 1:3].sum(axis=1)
-    problem = Problem(space, simulate_responses(truth, 1, 100, full, 1, rng), FLAT, "fit")
-    _, reported, realised = optimism.replay(problem, exact.winners, truth, 1, 4000, rng)
-    assert estimated == approx((realised - reported).mean(), rel=0.25)
-
-
-@pytest.mark.parametrize(("terms", "loss"), [(33, "difference"), (51, "fit")])
+@pytest.mark.parametrize(("terms", "loss"), [(33, "difference"), (71, "fit")])
 def test_a_search_that_is_too_large_points_to_backward(terms, loss):
     frame = random_frame(0, 200, terms)
     with pytest.raises(InputError, match="use the method backward"):

@@ -1,21 +1,66 @@
-"""The loss of searched models against their size."""
+"""Which terms do the best models share, and how close is the race?"""
 
+import numpy as np
 import pandas as pd
-from matplotlib.ticker import MaxNLocator
 
-from testimator.plots.style import BLUE, GREY, ORANGE, PALE, Figure, legend_below, panels
+from testimator.plots.style import BLUE, GREY, ORANGE, PALE, Figure, panels, plain
+
+MOST_MODELS = 10
+MOST_ROWS = 24
 
 
-def loss_by_size(models: pd.DataFrame, path: pd.DataFrame, loss_full: float, unit: str) -> Figure:
-    """`models` is the ranking, and `path` has the models that backward elimination passes."""
-    figure, (axes,) = panels()
-    axes.plot("size", "reported_loss", ".-", data=path, color=PALE, label="backward elimination")
-    axes.axhline(loss_full, color=GREY, linestyle="--", linewidth=1, label="full model")
-    axes.plot("size", "reported_loss", "o", data=models, color=BLUE, mfc="none", label="ranked")
-    axes.plot("size", "reported_loss", "*", data=models[:1], color=ORANGE, ms=12, label="best")
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel="Coefficients", ylabel=unit)
-    if path["reported_loss"].max() > 10 * models["reported_loss"].min():
-        axes.set_yscale("log")
-    legend_below(figure, axes)
+def models_and_terms(
+    models: list[list[str]], losses: list[float], terms: list[str], loss_full: float, unit: str
+) -> Figure:
+    """The ranked `models`, each a list of some of the `terms`, under their `losses`."""
+    models, losses = models[:MOST_MODELS], losses[:MOST_MODELS]
+    has = pd.DataFrame(np.transpose([np.isin(terms, model) for model in models]), terms)
+    title = f"The best model keeps {has.iloc[:, 0].sum()} of {len(has)} terms"
+    has = _condensed(has)
+    heights = [1.5, 0.22 * len(has) + 0.1]
+    figure, (above, below) = panels(
+        2, size=(6.5, sum(heights) + 0.9), sharex=True, height_ratios=heights
+    )
+    ranks = np.arange(1, len(losses) + 1)
+    colours = np.where(ranks == 1, ORANGE, BLUE)
+
+    above.scatter(ranks, losses, c=colours, zorder=3)
+    above.axhline(loss_full, color=GREY, linestyle="--", linewidth=1)
+    beside = above.get_yaxis_transform()
+    above.text(1.01, loss_full, "full model", color=GREY, fontsize=9, va="center", transform=beside)
+    above.set_title(title, loc="left", fontsize=11)
+    above.set(ylabel=unit, ymargin=0.15)
+    above.tick_params(axis="x", length=0)
+    if max(*losses, loss_full) > 10 * min(losses) > 0:
+        above.set_yscale("log")
+
+    rows, columns = np.indices(has.shape).reshape(2, -1)
+    kept = has.to_numpy().ravel()
+    below.scatter(ranks[columns[kept]], rows[kept], c=colours[columns[kept]], marker="s", s=70)
+    below.scatter(ranks[columns[~kept]], rows[~kept], c=PALE, s=4)
+    below.set_yticks(range(len(has)), [plain(name, 40) for name in has.index], fontsize=9)
+    below.set(xticks=ranks, xlim=(0.5, len(ranks) + 0.5), ylim=(len(has) - 0.4, -0.6))
+    below.set_xlabel("Models by rank; a square marks a term that is kept")
+    below.tick_params(length=0)
+    below.spines[:].set_visible(False)
+    figure.set_label(
+        "The best models, from left to right: their reported losses above, and their terms below. "
+        "A term that comes and goes among near ties is one on which the data do not decide."
+    )
     return figure
+
+
+def _condensed(has: pd.DataFrame) -> pd.DataFrame:
+    """The best model's terms first. In a long list, terms that fare alike share a row."""
+    has = has.assign(count=has.sum(axis=1))
+    order = [has.columns[0], "count"]
+    has = has.sort_values(order, ascending=False, kind="stable").drop(columns="count")
+    if len(has) <= MOST_ROWS:
+        return has
+    rows = {}
+    for _, alike in has.groupby(list(has.columns), sort=False):
+        names = ", ".join(alike.index)
+        if len(names) > 40 and len(alike) > 1:
+            names = f"{plain(alike.index[0], 24)} and {len(alike) - 1} more"
+        rows[names] = alike.iloc[0]
+    return pd.DataFrame(rows).T

@@ -4,7 +4,7 @@ import html
 import textwrap
 from abc import ABC, abstractmethod
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import pandas as pd
 
@@ -29,6 +29,8 @@ def percent(share: float) -> str:
 
 class Result(ABC):
     notices: list[str]
+    most_rows: ClassVar[int | None] = MOST_ROWS
+    """A longer table loses its middle in print."""
 
     @abstractmethod
     def blocks(self) -> list[Block]:
@@ -76,7 +78,7 @@ class Result(ABC):
         def as_text(block: Block) -> str:
             if isinstance(block, str):
                 return "\n".join(textwrap.fill(line, 100) for line in block.splitlines())
-            return block.to_string(float_format=figures, na_rep="", max_rows=MOST_ROWS)
+            return block.to_string(float_format=figures, na_rep="", max_rows=self.most_rows)
 
         return "\n\n".join(map(as_text, self.blocks()))
 
@@ -90,7 +92,7 @@ class Result(ABC):
         def as_html(block: Block) -> str:
             if isinstance(block, str):
                 return f"<p>{html.escape(block)}</p>".replace("\n", "<br>")
-            return block.to_html(float_format=figures, na_rep="", max_rows=MOST_ROWS, border=0)
+            return block.to_html(float_format=figures, na_rep="", max_rows=self.most_rows, border=0)
 
         blocks = [*self.blocks(), *(f"Note: {notice}" for notice in self.notices)]
         # Those classes stop a notebook from typesetting dollar signs in users' names.

@@ -61,7 +61,7 @@ def simulate(
     """The first `real` predictors have the coefficient `effect`; the loss is `fit`."""
     terms = real + noise
     methods: dict[str, Method] = {
-        "exact": partial(exact.winners, order=list(range(terms))),
+        "exact": exact.winners,
         "backward": backward.winners,
     }
     for rows, effect in product(n, effects):

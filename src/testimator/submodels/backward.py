@@ -1,12 +1,14 @@
 """The paper's sequence of tests (34)-(36): drop the cheapest term until the rule refuses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from testimator.arrays import Array, squared_norm
 from testimator.rule import Chain, Comparison
+from testimator.submodels import progress
+from testimator.submodels.found import Found
 from testimator.submodels.space import Problem
 
 
@@ -17,7 +19,6 @@ class Step:
     term: Array
     test: Comparison
     rss: Array
-    size: Array
 
 
 class _Elimination:
@@ -83,7 +84,7 @@ class _Elimination:
         summary = self.rss, self.size, self.trace, squared_norm(moved), self.problem.total
         test = self.problem.comparison(*summary, rival=self.estimation)
         self.estimation = test.estimation_reduced
-        return Step(term, test, self.rss, self.size)
+        return Step(term, test, self.rss)
 
 
 def eliminate(problem: Problem) -> Iterator[Step]:
@@ -93,7 +94,7 @@ def eliminate(problem: Problem) -> Iterator[Step]:
         yield state.drop(state.cheapest())
 
 
-def until_refused(steps: Iterator[Step]) -> list[Step]:
+def until_refused(steps: Iterable[Step]) -> list[Step]:
     """The steps up to the one by which the rule has refused for every response."""
     taken, going = [], np.True_
     for step in steps:
@@ -102,6 +103,19 @@ def until_refused(steps: Iterator[Step]) -> list[Step]:
         if not going.any():
             break
     return taken
+
+
+def search(problem: Problem, top: int) -> Found:
+    """The models of the chain, from the selected one back to the full one."""
+    count = len(problem.space.places)
+    with progress.bar(iterable=eliminate(problem), total=count) as eliminating:
+        steps = until_refused(eliminating)
+    chain, path = Chain([step.test for step in steps]), [problem.whole]
+    for step, carried in zip(steps, chain.steps, strict=True):
+        dropped = path[-1].dropped | (np.arange(count) == step.term[0])
+        path.append(problem.described(dropped, carried, step.rss))
+    covered = sum(count - index for index in range(len(steps)))
+    return Found(path[chain.depth[0] :: -1][:top], path, covered)
 
 
 def winners(problem: Problem) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -13,11 +13,14 @@ from testimator.families.normal import (
     Posterior,
     Prior,
     compare,
+    information_criterion,
     make_loss,
     prior_fit,
 )
 from testimator.least_squares import Fit, Model, Response
 from testimator.rule import Comparison
+from testimator.submodels import terms
+from testimator.submodels.found import Submodel
 
 LOSSES = ("fit", "difference")
 
@@ -42,19 +45,7 @@ class Space:
 
     @cached_property
     def count(self) -> int:
-        """How many submodels there are, the full one among them."""
-
-        @cache
-        def among(terms: tuple[int, ...]) -> int:
-            related = self.within[np.ix_(terms, terms)]
-            if not related.any():
-                return 2 ** len(terms)
-            pivot = (related.sum(axis=0) + related.sum(axis=1)).argmax()
-            # Dropping the pivot settles the terms above it; keeping it settles those below.
-            rests = (np.flatnonzero(~side) for side in (related[pivot], related[:, pivot]))
-            return sum(among(tuple(terms[i] for i in rest if i != pivot)) for rest in rests)
-
-        return among(tuple(range(len(self.places))))
+        return terms.count(self.within)
 
     @cached_property
     def condition(self) -> float:
@@ -64,6 +55,13 @@ class Space:
     def model(self, dropped: Array) -> Model:
         kept = np.array(self.full.columns)[~(dropped @ self.membership)]
         return Model(self.full.triangle, kept.tolist())
+
+    def bases(self, dropped: Array) -> tuple[Array, Array]:
+        """Each submodel's orthonormal basis in the full model's effects, padded; and its size."""
+        gone = dropped @ self.membership
+        size = self.full.size - gone.sum(axis=1)
+        kept_first = self.full.root.T[np.argsort(gone, axis=1, kind="stable")[:, : size.max()]].mT
+        return np.linalg.qr(kept_first).Q * (np.arange(size.max()) < size[:, None, None]), size
 
 
 @dataclass(frozen=True)
@@ -106,20 +104,30 @@ class Problem:
         shrunk = distance if self.prior.n0 is None else self.prior.shrinkage**2 * distance
         return Comparison(estimation, shrunk, rival)
 
-    def refit(self, dropped: Array) -> tuple[Posterior, Comparison]:
-        """One submodel by its own QR factorisation, as the pairwise comparison has it."""
-        posterior = Posterior(Fit(self.space.model(dropped), self.response), self.prior)
-        return posterior, compare(posterior, Posterior(self.fit, self.prior), self.loss)
+    def posterior(self, dropped: Array) -> Posterior:
+        return Posterior(Fit(self.space.model(dropped), self.response), self.prior)
+
+    def submodel(self, dropped: Array) -> Submodel:
+        """For the first response, by its own QR factorisation, as a pairwise comparison has it."""
+        posterior = self.posterior(dropped)
+        test = compare(posterior, Posterior(self.fit, self.prior), self.loss)
+        return self.described(dropped, test, posterior.fit.rss)
+
+    def described(self, dropped: Array, test: Comparison, rss: Array) -> Submodel:
+        n, size = self.response.n, self.space.full.size - int(self.space.membership[dropped].sum())
+        losses = float(test.estimation_reduced[0]), float(test.selection_reduced[0])
+        bic = information_criterion(rss[0], size, n, penalty=np.log(n))
+        return Submodel(dropped, size, *losses, float(bic))
+
+    @property
+    def whole(self) -> Submodel:
+        test = Comparison(self.loss_full, np.zeros(1), None)
+        return self.described(np.zeros(len(self.space.places), bool), test, self.fit.rss)
 
     def estimates(self, dropped: Array) -> Array:
         """For each response, the quantities of interest under its own submodel."""
-        rows = self.space.full.inverse_root
-        rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-        gone = dropped @ self.space.membership
-        system = np.where(gone[:, :, None] & gone[:, None], rows @ rows.T, np.eye(len(rows)))
-        weights = np.linalg.solve(system, (gone * (self.fit.effects @ rows.T))[..., None])[..., 0]
-        prior_effects = prior_fit(self.fit)[0]
-        effects = self.fit.effects - weights @ rows
+        bases, prior_effects = self.space.bases(dropped)[0], prior_fit(self.fit)[0]
+        effects = (self.fit.effects[:, None] @ bases @ bases.mT)[:, 0]
         return (prior_effects + self.prior.shrinkage * (effects - prior_effects)) @ self.view.T
 
     def with_response(self, response: Response) -> "Problem":

@@ -1,0 +1,16 @@
+"""The search among normal linear models, with the loss that its winner can expect."""
+
+from testimator.families.expected import Expectation, expectation
+from testimator.submodels import backward, exact, replays
+from testimator.submodels.found import Found
+from testimator.submodels.space import Problem
+
+
+def search(problem: Problem, method: str, top: int) -> tuple[Found, Expectation]:
+    if method == "exact":
+        found, work = exact.search(problem, top)
+    else:
+        found, work = backward.search(problem, top), None
+    best = found.ranked[0]
+    outcomes = replays.outcomes(problem, replays.method_for(problem, work), best.dropped)
+    return found, expectation(best.reported_loss, outcomes)
