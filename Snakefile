@@ -3,7 +3,7 @@
 # results/simulations/       means with standard errors, pooled from shards/
 # results/figures/           every figure, as PNG and PDF
 # results/provenance/, logs/ each job's command, settings and checksums, and what it printed
-# results/audit/             the report's pages for tables, jobs and code
+# results/audit-trail/       the report's pages for tables, jobs and code
 # results/claims.csv, manifest.json, walkthrough.ipynb, report.html
 
 

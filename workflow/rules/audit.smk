@@ -1,7 +1,7 @@
 WALKTHROUGH = "workflow/notebooks/walkthrough.ipynb"
 WALKTHROUGH_DATA = sorted({*re.findall(r"examples/\w+/\w+\.csv", Path(WALKTHROUGH).read_text())})
 TEMPLATES = sorted(path for path in Path("workflow/report").rglob("[!.]*") if path.is_file())
-RULES = ["Snakefile", *sorted(Path("workflow/rules").glob("*.smk"))]
+SHOWN = ["Snakefile", CONFIG, *sorted(Path("workflow/rules").glob("*.smk"))]
 
 # A new step joins one of these lists: the ledger reads the first, and the report both.
 EVIDENCE = [
@@ -80,19 +80,22 @@ rule report:
         claims=rules.claims.output.table,
         records=[file for file in COMPUTED if file.startswith("results/provenance/")],
         results=[file for file in COMPUTED if not file.startswith("results/provenance/")],
-        shown=[*TEMPLATES, *RULES],
+        templates=TEMPLATES,
+        shown=SHOWN,
         library=LIBRARY,
     output:
         manifest="results/manifest.json",
         page="results/report.html",
+        trail=directory("results/audit-trail"),
     log:
         "results/logs/report.log",
     conda:
         ENVIRONMENT
     params:
         settings=lambda wildcards: json.dumps({"refused": REFUSED}),
-        checksum=joint_checksum([*TEMPLATES, *RULES]),
+        checksum=joint_checksum([*TEMPLATES, *SHOWN]),
     shell:
         "python {input.script} --settings {params.settings:q} --template {input.template}"
         " --library {input.library} --claims {input.claims} --records {input.records:q}"
-        " --manifest {output.manifest} --page {output.page} &> {log}"
+        " --shown {input.shown} --manifest {output.manifest} --page {output.page}"
+        " --trail {output.trail} &> {log}"

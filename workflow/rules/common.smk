@@ -28,7 +28,7 @@ SIMULATED_DRAWS = expand("results/simulated/poisson_{model}.csv", model=["full",
 # Names under results/ that no example can take.
 RESERVED = {
     *("example1", "example2", "example3", "spanos", "t_test", "simulations", "figures"),
-    *("audit", "logs", "provenance", "reference", "shards", "simulated"),
+    *("audit-trail", "logs", "provenance", "reference", "shards", "simulated"),
     *("claims.csv", "claims.md", "manifest.json", "report.html", "walkthrough.ipynb"),
 }
 EXAMPLES, REFUSED = catalogue.survey(SIMULATED_DRAWS, RESERVED)

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from testimator import analyses, examples, schemas
-from testimator.pipeline import stated
+from testimator.pipeline import captions, stated
 from testimator.pipeline.step import Step, run
 
 INPUTS = {
@@ -38,7 +38,10 @@ def main(step: Step) -> None:
     step.save("result", fields, analysis, data)
     step.save("summary", result.to_html(), analysis, data)
     tables = [file.as_posix() for name in ("table", "estimates") for file in step.files(name)]
-    step.save("figure", result.plot(), result.draw, tables)
+    figure = result.plot()
+    caption = f"{example.get('title', path.parent.name).rstrip('.')}: {captions.of(figure)}"
+    for file in step.files("figure"):
+        step.write(file, figure, result.draw, caption, tables)
     print(result)
 
 

@@ -1,33 +1,43 @@
-"""Write the manifest and the report, from the results and the jobs' records."""
+"""Write the manifest, the report and its audit trail, from the results and the jobs' records."""
+
+from pathlib import Path
 
 from testimator.papers import ledger
-from testimator.pipeline import provenance, report
+from testimator.pipeline import provenance
+from testimator.pipeline.report import pages, tables
+from testimator.pipeline.report.trail import Trail
 from testimator.pipeline.step import Step, run
-from testimator.saving import read_json
+from testimator.saving import read_json, write_text
 
 INPUTS = {
-    "template": "The report's Jinja template",
+    "template": "The report's Jinja template, with the others beside it",
     "library": "From library.py",
     "claims": "From claims.py",
     "records": "The record of every job",
+    "shown": "Files to show besides the library: the rules and the config",
 }
 OUTPUTS = {
     "manifest": "The provenance of every result",
     "page": "The report",
+    "trail": f"The folder for its other pages, which it expects beside it as {pages.FOLDER}",
 }
 
 
 def main(step: Step) -> None:
-    manifest = provenance.manifest(read_json(step.file("library")), step.files("records"))
+    library, records = read_json(step.file("library")), step.files("records")
+    manifest = provenance.manifest(library, records)
     manifest["tally"] = ledger.tally(step.table("claims")).set_index("paper").to_dict("index")
-    manifest["failures"] = step.settings.get("refused", {}) | provenance.failures(
-        step.files("records")
-    )
+    manifest["failures"] = step.settings.get("refused", {}) | provenance.failures(records)
     step.save("manifest", manifest, by=provenance.manifest)
-    examples = [
-        path.stem for path in step.files("records") if path.parent.name.startswith("example_")
-    ]
-    step.make("page", report.page, step.file("template"), sorted(examples), manifest["failures"])
+
+    sources = [*map(Path, library["files"]), *step.files("shown")]
+    trail = Trail(manifest, list(tables.rows(step.file("claims"))), sources)
+    facts = {"manifest": manifest, "slips": ledger.SLIPS}
+    templates = step.file("template").parent
+    step.make("page", pages.report, templates, trail, facts)
+    for folder in step.files("trail"):
+        for name, text in pages.audit_trail(templates, trail, facts):
+            write_text(text, folder / name)
 
 
 if __name__ == "__main__":
