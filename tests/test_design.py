@@ -9,7 +9,7 @@ from support import ROOT
 LAYERS = [
     {"arrays", "errors", "saving"},
     {"rule", "replay", "losses", "least_squares", "options", "schemas"},
-    {"families", "submodels", "adequacy", "simulation"},
+    {"families", "glm", "submodels", "adequacy", "simulation"},
     {"reading", "plots"},
     {"formulas"},
     {"results"},
@@ -35,7 +35,7 @@ def test_imports_point_one_way(part):
         for package, *inner in imported(path):
             if package == "testimator" and inner:
                 assert LEVEL[inner[0]] <= LEVEL[part], path
-            if part in {"rule", "losses", "least_squares", "families", "submodels", "adequacy"}:
+            if part in {"rule", "losses", "least_squares", "families", "glm", "submodels", "adequacy"}:
                 assert package not in {"pandas", "matplotlib", "snakemake", "pathlib"}, path
 
 

@@ -1,0 +1,130 @@
+"""From a model frame to the binomial and Poisson families' arrays, and their failures into words."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import numpy as np
+
+from testimator.arrays import Array
+from testimator.errors import InputError, counted, listing
+from testimator.families.exponential import Sample
+from testimator.formulas.frame import ModelFrame
+from testimator.formulas.models import Models
+from testimator.formulas.syntax import Column
+from testimator.glm import separation
+from testimator.glm.posterior import Posterior
+from testimator.glm.problem import FAMILIES, NoEstimate, Problem
+from testimator.least_squares import CONSTANT, Model
+
+LOSS = "entropy"
+SEPARATED = "the data are separated, so there is no fit to simulate from"
+
+
+def require_entropy(family: str, loss: str) -> None:
+    if loss != "fit":
+        raise InputError(
+            f"the loss {loss} is for the normal family; {family} has one loss, the entropy of the fit"
+        )
+
+
+def flat_problem(models: Models, largest: Model, has_prior: bool | None = False) -> Problem:
+    """Its largest model has an estimate, unless a prior will supply one; None if none could."""
+    frame, name = models.frame, models.frame.family.removeprefix("quasi")
+    sample = Sample.of(FAMILIES[name], frame.y, frame.weights, frame.offset)
+    problem = Problem(frame.columns, sample, largest)
+    fit = problem.attempt(largest)
+    if not fit.converged:
+        if not (fit.separated and separation.certain_rows(fit).any()):
+            raise _not_converged(frame)
+        cause = _separation(frame, problem)
+        if not has_prior:
+            prior = "" if has_prior is None else ", or give a prior with `n0`"
+            raise frame.data.error(
+                f"{cause}, so no finite estimate exists; merge levels or drop a term{prior}"
+            )
+        frame.data.notice(
+            f"The data are {cause.removeprefix('the data are ')}. The prior alone keeps the "
+            "estimates finite, so n0 decides the answer."
+        )
+    if name == frame.family:
+        return problem
+    models.require_rows("a quasi family's largest model", largest.size, spare_rows=3)
+    dispersion = sample.pearson(fit.eta) / (frame.n - largest.size)
+    if dispersion < 1e-10 * np.mean(sample.weights * sample.y):
+        raise frame.data.error("the model fits exactly, so its dispersion cannot be estimated")
+    return replace(problem, dispersion=dispersion)
+
+
+def _not_converged(frame: ModelFrame) -> InputError:
+    return frame.data.error(
+        f"the {frame.family} fit of {frame.response_name} does not converge; look for an extreme "
+        "value in a predictor, the offset or the weights, or for too small an n0"
+    )
+
+
+@contextmanager
+def converging(frame: ModelFrame) -> Iterator[None]:
+    try:
+        yield
+    except (NoEstimate, np.linalg.LinAlgError):
+        raise _not_converged(frame) from None
+
+
+def _separation(frame: ModelFrame, problem: Problem) -> str:
+    largest = problem.largest
+    terms = {term.name: term for each in frame.terms for term in each if term.factors}
+    places = {
+        name: [largest.columns.index(c) for c in term.columns if c in largest.columns]
+        for name, term in terms.items()
+    }
+
+    def model(names: list[str]) -> Model:
+        own = sorted({largest.columns[place] for name in names for place in places[name]})
+        return Model(largest.triangle, [CONSTANT] * largest.has_intercept + own)
+
+    def separates(names: list[str]) -> bool:
+        return bool(problem.attempt(model(names)).separated)
+
+    guilty = separation.culprits(problem.attempt(largest), places, separates)
+    rows = separation.certain_rows(problem.attempt(model(guilty)))
+    values = np.unique(frame.y[rows])
+    outcome = f"is {values[0]:g}" if len(values) == 1 else "is predicted without error"
+    variables = dict.fromkeys(node for name in guilty for node in terms[name].variables)
+    where = _levels(frame, [node.name for node in variables if isinstance(node, Column)], rows)
+    return (
+        f"the data are separated by {listing(guilty)}: {frame.response_name} {outcome} in "
+        f"{'all ' * bool(rows.all() or where)}{counted(int(rows.sum()), 'row')}{where}"
+    )
+
+
+def _levels(frame: ModelFrame, names: list[str], rows: Array) -> str:
+    """The few combinations of these columns' values that pick out the rows, if there are such."""
+    if not names or len(names) > 3 or rows.all():
+        return ""
+    table = frame.data.frame[names].iloc[frame.rows]
+    cells = table.groupby(names, observed=True, sort=False).ngroup().to_numpy()
+    blank, first = np.unique(cells[rows], return_index=True)
+    if len(blank) > 5 or np.isin(cells[~rows], blank).any():
+        return ""
+    found = table[rows].iloc[first].itertuples(index=False)
+    return " with " + " or ".join(
+        " and ".join(f"{name} = {value}" for name, value in zip(names, cell, strict=True))
+        for cell in found
+    )
+
+
+def posterior_of(frame: ModelFrame, model: Model, mean: Array, root: Array) -> Posterior:
+    name, why_not = frame.family.removeprefix("quasi"), ""
+    if name != frame.family:
+        why_not = f"the family {frame.family} gives a mean and a variance, but no distribution"
+    elif frame.weights is not None and not isinstance(frame.response, Column) and not frame.weights_name:
+        why_not = "a new row's trials are unknown; give proportions, with the trials as `weights`"
+    return Posterior(model, mean, root, FAMILIES[name], why_not)
+
+
+def notice_doubt(frame: ModelFrame, doubt: float) -> None:
+    if doubt:
+        frame.data.notice(
+            f"The posterior is far from normal, and an estimation loss may be off by {doubt:.2g}."
+        )

@@ -1,0 +1,1 @@
+"""Binomial and Poisson regression, on arrays: fits, their entropy losses, and replays."""

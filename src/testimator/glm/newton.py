@@ -1,0 +1,165 @@
+"""Maximum likelihood by Newton's method, for one response or a batch of them.
+
+Under the entropy loss and a flat prior this is the Bayes estimate, by (33).
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.linalg import solve_triangular
+
+from testimator.arrays import Array, Numbers
+from testimator.families.exponential import Sample
+from testimator.glm.design import Design
+from testimator.least_squares import invert
+
+MOST_STEPS = 200
+MANY_ROWS = 100_000
+PILOT_ROWS = 40_000
+
+SETTLED, SETTLED_IN_MANY_ROWS = 1e-7, 1e-4
+"""The last step moves no linear predictor by more than this; the error left is its square."""
+
+FLAT = 1e-12
+"""A long step that gains this share of the sample's information has found no maximum."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    design: Design
+    sample: Sample
+    effects: Array
+    information: Array
+    converged: Numbers
+    runaway: Array
+    """The direction in which the likelihood rises for ever, if there is one; else zeros."""
+
+    @property
+    def separated(self) -> Numbers:
+        return self.runaway.any(axis=-1)
+
+    @cached_property
+    def eta(self) -> Array:
+        return self.design.times(self.effects) + self.sample.offset
+
+    @cached_property
+    def root(self) -> Array:
+        return np.linalg.cholesky(self.information).T
+
+    @cached_property
+    def inverse_root(self) -> Array:
+        """Its product with its transpose is the inverse of the information."""
+        return invert(self.root)
+
+    def whitened(self, coefficients: Array) -> Array:
+        """A vector of coefficients, or columns of them, where the information is the identity."""
+        return self.root @ solve_triangular(self.design.to_coefficients, coefficients)
+
+    @property
+    def coefficients(self) -> Array:
+        return self.effects @ self.design.to_coefficients.T
+
+    @property
+    def covariance_root(self) -> Array:
+        return self.design.to_coefficients @ self.inverse_root
+
+
+def maximise(
+    design: Design, sample: Sample, start: Array | None = None, free: Array | None = None
+) -> Fit:
+    """Effects that are not `free`, which may differ along the batch, stay at their start."""
+    y = np.atleast_2d(sample.y)
+    is_large = design.n >= MANY_ROWS and sample.y.ndim == 1 and free is None
+    if start is None:
+        start = _from_pilot(design, sample) if is_large else _first_guess(design, sample)
+    batch, size = len(y), design.size
+    effects = np.array(np.broadcast_to(start, (batch, size)))
+    step, runaway = np.zeros((2, batch, size))
+    information, height = np.zeros((batch, size, size)), np.full(batch, -np.inf)
+    converged, going = np.zeros(batch, bool), np.arange(batch)
+    settled = SETTLED_IN_MANY_ROWS if is_large else SETTLED
+    flat = min(FLAT * _events(sample), 1e-6)
+    for _ in range(MOST_STEPS):
+        active = sample.with_response(y if len(going) == batch else y[going])
+        reached, score, curvature = _evaluate(design, active, effects[going] + step[going])
+        rose = reached >= height[going] - 1e-11 * np.abs(reached)
+        step[going[~rose]] /= 2
+        moved, score = going[rose], score[rose]
+        effects[moved] += step[moved]
+        height[moved], information[moved] = reached[rose], curvature[rose]
+        step[moved] = _newton_step(curvature[rose], score, None if free is None else free[moved])
+        length, gain = np.abs(step[moved]) @ design.reach, np.vecdot(step[moved], score)
+        done, lost = moved[length < settled], moved[(length > 0.5) & (np.abs(gain) < flat)]
+        effects[done] += step[done]
+        converged[done], runaway[lost] = True, step[lost]
+        going = going[~converged[going] & ~runaway[going].any(axis=1)]
+        if not going.size:
+            break
+    which = 0 if sample.y.ndim == 1 else slice(None)
+    return Fit(design, sample, effects[which], information[which], converged[which], runaway[which])
+
+
+def _events(sample: Sample) -> float:
+    """About the information on an intercept, and at least that of one row."""
+    return float(max(np.abs(sample.y @ sample.weights).mean(), sample.weights.mean()))
+
+
+def _evaluate(
+    design: Design, sample: Sample, effects: Array, curved: bool = True
+) -> tuple[Array, Array, Array]:
+    """The log likelihood, the score and, if `curved`, the information, in one pass."""
+    height, score = np.zeros(effects.shape[:-1]), np.zeros(effects.shape)
+    information = np.zeros((*effects.shape, design.size))
+    for rows, block in design:
+        y, weights = sample.y[..., rows], sample.weights[rows]
+        eta = effects @ block + sample.offset[rows]
+        cumulant, mean, variance = sample.family.moments(eta)
+        height += ((y * eta - cumulant) * weights).sum(axis=-1)
+        score += ((y - mean) * weights) @ block.T
+        if curved:
+            information += (block * (variance * weights)[..., None, :]) @ block.T
+    return height, score, information
+
+
+def _newton_step(information: Array, score: Array, free: Array | None = None) -> Array:
+    identity = np.eye(score.shape[-1])
+    if free is not None:
+        information = np.where(free[:, :, None] & free[:, None], information, identity)
+        score = score * free
+    # The last digit of the diagonal keeps a matrix that rounding has made singular solvable.
+    steadied = information * (1 + 1e-15 * identity) + 1e-300 * identity
+    return np.linalg.solve(steadied, score[..., None])[..., 0]
+
+
+def _first_guess(design: Design, sample: Sample) -> Array:
+    """Weighted least squares on the link of the responses, drawn in from the ends of the range."""
+    family, weights = sample.family, sample.weights / sample.weights.mean()
+    y = np.atleast_2d(sample.y).mean(axis=0)
+    level = np.clip(y @ weights / sample.n, 1e-9, family.most - 1e-9)
+    eta = family.link((weights * y + level) / (weights + 1))
+    precision = weights * family.moments(eta)[2]
+    gram, moments = np.zeros((design.size, design.size)), np.zeros(design.size)
+    for rows, block in design:
+        weighted = block * precision[rows]
+        gram += weighted @ block.T
+        moments += weighted @ (eta - sample.offset)[rows]
+    return _newton_step(gram, moments)
+
+
+def _from_pilot(design: Design, sample: Sample) -> Array:
+    """Fit some of the rows, and step on with their information: it is the costly part of a pass."""
+    rows = np.sort(np.random.default_rng(0).integers(design.n, size=PILOT_ROWS))
+    pilot = maximise(design.rows(rows), sample.rows(rows))
+    if not pilot.converged or not (pilot.information.diagonal() > 0).all():
+        return _first_guess(design, sample)
+    information = pilot.information * (sample.weights.sum() / pilot.sample.weights.sum())
+    effects, step, height = pilot.effects, np.zeros(design.size), -np.inf
+    for _ in range(5):
+        reached, score, _ = _evaluate(design, sample, effects + step, curved=False)
+        if not reached > height:
+            return effects
+        effects, height, step = effects + step, float(reached), _newton_step(information, score)
+        if np.abs(step) @ design.reach < 20 * SETTLED_IN_MANY_ROWS:
+            return effects + step
+    return effects
