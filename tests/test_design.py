@@ -35,7 +35,15 @@ def test_imports_point_one_way(part):
         for package, *inner in imported(path):
             if package == "testimator" and inner:
                 assert LEVEL[inner[0]] <= LEVEL[part], path
-            if part in {"rule", "losses", "least_squares", "families", "glm", "submodels", "adequacy"}:
+            if part in {
+                "rule",
+                "losses",
+                "least_squares",
+                "families",
+                "glm",
+                "submodels",
+                "adequacy",
+            }:
                 assert package not in {"pandas", "matplotlib", "snakemake", "pathlib"}, path
 
 

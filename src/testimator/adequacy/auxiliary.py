@@ -44,14 +44,14 @@ def f_test(
     floors = REDUNDANT * np.diagonal(gram, axis1=-2, axis2=-1)
     for coordinates in inside:
         gram = gram - coordinates @ coordinates.mT
-    explained, count = _sweep(gram, products(probes, target) - expected, floors)
+    explained, count = sweep(gram, products(probes, target) - expected, floors)
     total = squared_norm(target)
     count = np.where((count > 0) & (df - count >= FEWEST_DF) & (total > 1e-12), count, np.nan)
     statistic = explained / count / (np.maximum(total - explained, 1e-14 * total) / (df - count))
     return statistic, special.fdtrc(count, df - count, statistic)
 
 
-def _sweep(gram: Array, scores: Array, floors: Array) -> tuple[Numbers, Numbers]:
+def sweep(gram: Array, scores: Array, floors: Array) -> tuple[Numbers, Numbers]:
     """The sum of squares explained by the probes that clear their floors, and how many do."""
     explained, count = np.zeros(scores.shape[:-1]), np.zeros(gram.shape[:-2])
     for index in range(floors.shape[-1]):

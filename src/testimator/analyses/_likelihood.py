@@ -1,4 +1,4 @@
-"""From a model frame to the binomial and Poisson families' arrays, and their failures into words."""
+"""From a model frame to a binomial or Poisson problem, and from its failures to words."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,26 +6,32 @@ from dataclasses import replace
 
 import numpy as np
 
+from testimator import options
 from testimator.arrays import Array
 from testimator.errors import InputError, counted, listing
 from testimator.families.exponential import Sample
+from testimator.formulas import responses
 from testimator.formulas.frame import ModelFrame
 from testimator.formulas.models import Models
-from testimator.formulas.syntax import Column
+from testimator.formulas.syntax import Column, walk
 from testimator.glm import separation
 from testimator.glm.posterior import Posterior
 from testimator.glm.problem import FAMILIES, NoEstimate, Problem
 from testimator.least_squares import CONSTANT, Model
 
 LOSS = "entropy"
-SEPARATED = "the data are separated, so there is no fit to simulate from"
 
 
-def require_entropy(family: str, loss: str) -> None:
-    if loss != "fit":
-        raise InputError(
-            f"the loss {loss} is for the normal family; {family} has one loss, the entropy of the fit"
-        )
+def family_for(family: str, loss: str = "fit") -> str:
+    family = options.choice("family", family, responses.FAMILIES)
+    if family != "normal" and loss != "fit":
+        raise InputError(f"the loss {loss} needs the normal family; {family} has the entropy loss")
+    return family
+
+
+def loss_name(family: str, loss: str) -> str:
+    """For successes and counts, the loss of the fit is the entropy."""
+    return loss if family == "normal" else LOSS
 
 
 def flat_problem(models: Models, largest: Model, has_prior: bool | None = False) -> Problem:
@@ -53,6 +59,9 @@ def flat_problem(models: Models, largest: Model, has_prior: bool | None = False)
     dispersion = sample.pearson(fit.eta) / (frame.n - largest.size)
     if dispersion < 1e-10 * np.mean(sample.weights * sample.y):
         raise frame.data.error("the model fits exactly, so its dispersion cannot be estimated")
+    frame.data.notice(
+        f"The dispersion is {dispersion:.5g}, by the largest model's Pearson residuals."
+    )
     return replace(problem, dispersion=dispersion)
 
 
@@ -90,8 +99,8 @@ def _separation(frame: ModelFrame, problem: Problem) -> str:
     rows = separation.certain_rows(problem.attempt(model(guilty)))
     values = np.unique(frame.y[rows])
     outcome = f"is {values[0]:g}" if len(values) == 1 else "is predicted without error"
-    variables = dict.fromkeys(node for name in guilty for node in terms[name].variables)
-    where = _levels(frame, [node.name for node in variables if isinstance(node, Column)], rows)
+    parts = (part for name in guilty for node in terms[name].variables for part in walk(node))
+    where = _levels(frame, list({part.name: 0 for part in parts if isinstance(part, Column)}), rows)
     return (
         f"the data are separated by {listing(guilty)}: {frame.response_name} {outcome} in "
         f"{'all ' * bool(rows.all() or where)}{counted(int(rows.sum()), 'row')}{where}"
@@ -115,12 +124,17 @@ def _levels(frame: ModelFrame, names: list[str], rows: Array) -> str:
 
 
 def posterior_of(frame: ModelFrame, model: Model, mean: Array, root: Array) -> Posterior:
-    name, why_not = frame.family.removeprefix("quasi"), ""
+    name, why_not, df = frame.family.removeprefix("quasi"), "", np.inf
     if name != frame.family:
+        df = frame.n - model.size
         why_not = f"the family {frame.family} gives a mean and a variance, but no distribution"
-    elif frame.weights is not None and not isinstance(frame.response, Column) and not frame.weights_name:
+    elif (
+        frame.weights is not None
+        and not isinstance(frame.response, Column)
+        and not frame.weights_name
+    ):
         why_not = "a new row's trials are unknown; give proportions, with the trials as `weights`"
-    return Posterior(model, mean, root, FAMILIES[name], why_not)
+    return Posterior(model, mean, root, FAMILIES[name], why_not, df)
 
 
 def notice_doubt(frame: ModelFrame, doubt: float) -> None:

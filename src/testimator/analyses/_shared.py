@@ -3,6 +3,7 @@
 from typing import Annotated, Any, TypeAlias
 
 from testimator import options
+from testimator.formulas.responses import FAMILIES
 from testimator.options import Option
 
 OrderBy: TypeAlias = Annotated[
@@ -10,6 +11,9 @@ OrderBy: TypeAlias = Annotated[
 ]
 Panel: TypeAlias = Annotated[
     str | None, Option("the column of units, within which time and lags stay", options.COLUMN)
+]
+Family: TypeAlias = Annotated[
+    str, Option("of the response: a measurement, successes or counts", options.one_of(*FAMILIES))
 ]
 Weights: TypeAlias = Annotated[
     str | None, Option("a column of precisions, or of a proportion's trials", options.COLUMN)

@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple, Unpack
@@ -8,8 +8,19 @@ import numpy as np
 import pandas as pd
 
 from testimator import options
+from testimator.analyses import _likelihood
 from testimator.analyses._checking import check_fit
-from testimator.analyses._shared import LOSS_HELP, Interval, Level, OrderBy, Panel, Predict, Weights
+from testimator.analyses._checking_counts import check_counts
+from testimator.analyses._shared import (
+    LOSS_HELP,
+    Family,
+    Interval,
+    Level,
+    OrderBy,
+    Panel,
+    Predict,
+    Weights,
+)
 from testimator.arrays import Array
 from testimator.families.expected import Expectation
 from testimator.families.normal import Posterior, Prior
@@ -24,7 +35,7 @@ from testimator.reading.settings import Reading
 from testimator.results.adequacy import Adequacy
 from testimator.results.inference import Inference, asked_for
 from testimator.results.ranking import Ranking, Step
-from testimator.submodels import normal
+from testimator.submodels import entropy, normal
 from testimator.submodels.found import Found, Submodel
 from testimator.submodels.space import LOSSES, Problem, Space
 
@@ -42,6 +53,7 @@ def search(
     top: Annotated[int, Option("how many models to list", options.NUMBER)] = 10,
     method: Annotated[str, Option("all submodels, or a chain", options.one_of(*METHODS))] = "exact",
     *,
+    family: Family = "normal",
     order_by: OrderBy = None,
     panel: Panel = None,
     weights: Weights = None,
@@ -61,9 +73,14 @@ def search(
     loss, method = options.choice("loss", loss, LOSSES), options.choice("method", method, METHODS)
     n0 = None if n0 is None else options.positive("n0", n0)
     top = options.whole("top", top, 1, 100_000)
-    frame = ModelFrame(as_data(data, **reading), [full], order_by, panel, weights)
-    scope = Scope.of(Models(frame), options.names(keep), spare_rows=3)
-    ranking = _ranking(scope, _of_normal(scope, loss, n0, method, top), loss, method)
+    family = _likelihood.family_for(family, loss)
+    frame = ModelFrame(as_data(data, **reading), [full], order_by, panel, weights, family)
+    scope = Scope.of(Models(frame), options.names(keep), spare_rows=3 if family == "normal" else 0)
+    if family == "normal":
+        searched = _of_normal(scope, loss, n0, method, top)
+    else:
+        searched = _of_counts(scope, n0, method, top)
+    ranking = _ranking(scope, searched, _likelihood.loss_name(family, loss), method)
     ranking.predictions = asked_for(ranking.inference, predict, interval, level, reading)
     return ranking
 
@@ -133,6 +150,29 @@ def _of_normal(scope: Scope, loss: str, n0: float | None, method: str, top: int)
     return Searched(
         found, expectation, inference, check_fit(frame, best.fit, scope.formula(dropped))
     )
+
+
+def _of_counts(scope: Scope, n0: float | None, method: str, top: int) -> Searched:
+    frame, space = scope.models.frame, scope.space
+    with _likelihood.converging(frame):
+        flat = _likelihood.flat_problem(scope.models, space.full, has_prior=n0 is not None)
+        problem = flat if n0 is None else replace(flat, n0=n0)
+        found = entropy.search(problem, space, method, top)
+        _likelihood.notice_doubt(frame, problem.doubt)
+        winner, formula = (
+            space.model(found.ranked[0].dropped),
+            scope.formula(found.ranked[0].dropped),
+        )
+        best, full = (
+            _likelihood.posterior_of(frame, model, fit.coefficients, fit.covariance_root)
+            for model, fit in ((each, problem.fit(each)) for each in (winner, space.full))
+        )
+        return Searched(
+            found,
+            entropy.expectation(flat, space, found.ranked[0], n0),
+            Inference.of(scope.models, [best], 0, full),
+            check_counts(frame, flat, winner, formula),
+        )
 
 
 def _ranking(scope: Scope, searched: Searched, loss: str, method: str) -> Ranking:

@@ -21,6 +21,7 @@ from testimator.glm.replays import Unreplayable
 from testimator.least_squares import Model
 from testimator.rule import Chain, Comparison
 
+MOST_PRIORS = 10_000
 KNOTS = 41
 """Along a longer grid, the estimation losses are interpolated between this many of its points."""
 
@@ -37,7 +38,9 @@ def _chain(estimation: Sequence[Numbers], selection: Sequence[Numbers], is_neste
     """`selection` is each model's loss against the one before it, or else against their union."""
     return Chain(
         [
-            Comparison(estimation[i], selection[i], estimation[i - 1], None if is_nested else selection[0])
+            Comparison(
+                estimation[i], selection[i], estimation[i - 1], None if is_nested else selection[0]
+            )
             for i in range(1, len(estimation))
         ]
     )
@@ -90,7 +93,7 @@ class Contest:
         return values if np.ndim(self.n0) else values[0]
 
     def moments(self, place: int) -> tuple[Array, Array]:
-        """One model's estimate and covariance root; the largest model's place is -1."""
+        """One model's estimate and covariance root. The largest model comes after the others."""
         return self._along(lambda p: p.coefficients[place]), self._along(lambda p: p.roots[place])
 
     def _estimation(self, model: Model) -> Numbers:
@@ -113,7 +116,11 @@ class Contest:
         dropped, left = full.size - reduced.size, flat.sample.n - full.size
         if not flat.dispersion:
             return statistic, dropped, special.chdtrc(dropped, statistic)
-        return statistic / dropped, [dropped, left], special.fdtrc(dropped, left, statistic / dropped)
+        return (
+            statistic / dropped,
+            [dropped, left],
+            special.fdtrc(dropped, left, statistic / dropped),
+        )
 
     @cached_property
     def _as_normal(self) -> normal.Contest:
@@ -168,8 +175,7 @@ class Contest:
     def _procedure(self, truth: Model, n0: float | None) -> Callable[[Sample], Array]:
         """The estimation losses vary little between samples: those of the mean sample serve."""
         flat, models, largest = self.flat, self.candidates.models, self.candidates.largest
-        eta = flat.fit(truth).eta
-        mean = replace(flat, sample=flat.sample.with_response(flat.sample.family.mean(eta)), n0=n0)
+        eta, mean = flat.fit(truth).eta, flat.around(truth, n0)
         estimation = [mean.estimation(model) for model in models]
         starts = [mean.fit(model) for model in dict.fromkeys([*models, largest])]
 
@@ -182,6 +188,8 @@ class Contest:
             chain = _chain(estimation, selection, self.candidates.are_nested)
             real = simulated.entropy_loss(eta, np.array(etas)[chain.depth, range(len(etas[0]))])
             outcomes = np.column_stack([chain.overall.reported, real, chain.depth == 0])
-            return np.where(np.all([fit.converged for fit in fits], axis=0)[:, None], outcomes, np.nan)
+            return np.where(
+                np.all([fit.converged for fit in fits], axis=0)[:, None], outcomes, np.nan
+            )
 
         return procedure

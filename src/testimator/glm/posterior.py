@@ -1,6 +1,7 @@
 """The normal approximation to a posterior on the scale of the link, and what it predicts."""
 
 import numpy as np
+from scipy import special
 
 from testimator.arrays import Array, Numbers
 from testimator.errors import InputError
@@ -17,10 +18,20 @@ class Posterior(posterior.Posterior):
     """`why_no_prediction` is the reason, if a new response has no known law."""
 
     def __init__(
-        self, model: Model, mean: Array, root: Array, family: Family, why_no_prediction: str = ""
+        self,
+        model: Model,
+        mean: Array,
+        root: Array,
+        family: Family,
+        why_no_prediction: str,
+        df: float,
     ) -> None:
-        super().__init__(model, mean, root)
+        super().__init__(model, mean, root, df=df)
         self.family, self.why_no_prediction = family, why_no_prediction
+
+    def reach(self, level: float) -> float:
+        """A quasi family's standard errors rest on an estimated dispersion, hence the t law."""
+        return special.stdtrit(self.df, (1 + level) / 2)
 
     def mean_response(self, linear: Array) -> Array:
         return self.family.mean(linear)

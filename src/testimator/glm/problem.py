@@ -1,7 +1,7 @@
 """Data under a family and a prior: the fits and entropy losses of the submodels of one model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -75,6 +75,15 @@ class Problem:
         if not (fit := self.attempt(model)).converged:
             raise NoEstimate
         return fit
+
+    @property
+    def has_estimate(self) -> bool:
+        return bool(self.attempt(self.largest).converged)
+
+    def around(self, truth: Model, n0: float | None = None) -> "Problem":
+        """The problem whose responses are one model's fitted means."""
+        mean = self.sample.family.mean(self.fit(truth).eta)
+        return replace(self, sample=self.sample.with_response(mean), n0=n0)
 
     def forget(self, model: Model) -> None:
         """Free the rows that a fit holds."""

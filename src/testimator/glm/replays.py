@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from testimator.arrays import Array
+from testimator.arrays import Array, squared_norm
 from testimator.errors import counted
 from testimator.families.exponential import Sample
+from testimator.glm.newton import maximise
 from testimator.glm.problem import Problem
 from testimator.glm.separation import chance_of_a_blank_level
 from testimator.least_squares import Model, Response
@@ -30,6 +31,8 @@ class Unreplayable(Exception):
 def needs_replays(flat: Problem) -> bool:
     """Whether the normal approximation will not do, and the family's own samples can be had."""
     size = flat.largest.size
+    if not flat.has_estimate:
+        raise Unreplayable("the data are separated, so there is no fit to simulate from")
     if flat.dispersion or flat.sample.n * size > MOST_CELLS:
         return False
     return flat.estimation(flat.largest) < (1 - NEARLY_NORMAL) * size / 2
@@ -56,6 +59,23 @@ def replay_fit(
             "separated, and have no estimate"
         )
     return outcomes[~failed]
+
+
+def real_over_reported(flat: Problem, truth: Model) -> float:
+    """For the largest model, on samples from the fit of `truth`."""
+    eta, start = flat.fit(truth).eta, flat.around(truth).fit(flat.largest)
+
+    def real(simulated: Sample) -> Array:
+        fits = maximise(start.design, simulated, start.effects)
+        # The quadratic loss of the first Newton step has a known mean, and takes out the scatter.
+        score = (
+            (simulated.y - simulated.family.mean(eta)) * simulated.weights @ start.design.whole().T
+        )
+        scatter = (squared_norm(score @ start.inverse_root) - flat.largest.size) / 2
+        losses = simulated.entropy_loss(eta, fits.eta) - scatter
+        return np.where(fits.converged, losses, np.nan)[:, None]
+
+    return float(replay_fit(flat, truth, real, most=400).mean() / flat.estimation(flat.largest))
 
 
 def require_no_rare_level(flat: Problem, truth: Model) -> None:

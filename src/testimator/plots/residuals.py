@@ -25,6 +25,7 @@ def diagnostics(
     periods: Array,
     times: Array,
     time_name: str,
+    is_normal: bool = True,
 ) -> Figure:
     figure, (series, in_time, on_fit, quantiles) = panels(2, 2, (8.5, 5.8))
     t_plot(series, times, y, periods)
@@ -47,10 +48,26 @@ def diagnostics(
         on_fit.set(
             title="Residuals against their lag", xlabel="Previous residual", ylabel="Residual"
         )
-    scores = special.ndtri((ranks + 0.5) / len(y))
-    quantiles.scatter(scores, residuals[shown], **dots)  # type: ignore[arg-type]
-    quantiles.plot(scores[[0, -1]], scores[[0, -1]] * residuals.std(), color=GREY, linewidth=0.8)
-    quantiles.set(title="Normal quantile plot", xlabel="Normal quantile", ylabel="Residual")
+    if is_normal:
+        scores = special.ndtri((ranks + 0.5) / len(y))
+        quantiles.scatter(scores, residuals[shown], **dots)  # type: ignore[arg-type]
+        quantiles.plot(
+            scores[[0, -1]], scores[[0, -1]] * residuals.std(), color=GREY, linewidth=0.8
+        )
+        quantiles.set(title="Normal quantile plot", xlabel="Normal quantile", ylabel="Residual")
+    else:
+        _binned(quantiles, fitted, residuals)
     for axes in in_time, on_fit:
         axes.axhline(0, color=GREY, linewidth=0.8)
     return figure
+
+
+def _binned(axes: Axes, fitted: Array, residuals: Array) -> None:
+    """The residuals of counts fall in stripes, which only their means see through."""
+    bins = np.array_split(np.argsort(fitted, kind="stable"), min(int(len(fitted) ** 0.5), 30))
+    across, means = ([values[rows].mean() for rows in bins] for values in (fitted, residuals))
+    errors = [2 * residuals.std() / len(rows) ** 0.5 for rows in bins]
+    axes.errorbar(across, means, errors, color=BLUE, fmt="o", markersize=3, elinewidth=0.7)
+    axes.axhline(0, color=GREY, linewidth=0.8)
+    axes.set(title="Binned residuals, with two standard errors", xlabel="Fitted value")
+    axes.set_ylabel("Mean residual")

@@ -54,9 +54,14 @@ class Adequacy(Result):
     is_exact: bool
     series: Series
     notices: list[str] = field(default_factory=list)
+    family: str = "normal"
+    why_untested: str = ""
+    """The reason for no verdict, if it is not a lack of rows."""
 
     @property
     def verdict(self) -> str:
+        if self.why_untested:
+            return f"No verdict: {self.why_untested}."
         if self.is_exact:
             return "The fit is exact, so there are no residuals to check."
         if self.adequate is None:
@@ -66,6 +71,7 @@ class Adequacy(Result):
             if self.n - len(self.coefficients) < FEW_DF:
                 return f"{found} But {self.n} rows are too few to find much."
             return found
+        is_series = self.order and self.family == "normal"
         sentences = [
             f"Not adequate. In doubt: {listing(self.in_doubt)}.",
             "Do not trust this model's standard errors or losses.",
@@ -75,7 +81,11 @@ class Adequacy(Result):
                 "This verdict rests on the order of the rows alone: if that order means nothing, "
                 "check with `unordered`."
             )
-        if {"independence", "constancy over time"} & {*self.in_doubt} and self.order:
+        if "share of zeros" in self.in_doubt:
+            sentences.append("There are too many zeros, which may have a cause of their own.")
+        if "dispersion" in self.in_doubt:
+            sentences.append(f"The family quasi{self.family} estimates the dispersion.")
+        elif {"independence", "constancy over time"} & {*self.in_doubt} and is_series:
             sentences.append("For a series, `respecify` looks for a model that passes.")
         else:
             sentences.append("Respecify the model, and check the new one.")
@@ -95,7 +105,7 @@ class Adequacy(Result):
 
     def fields(self) -> dict[str, Any]:
         verdict = self.named("adequate", "in_doubt", "verdict", "rests_on_row_order", "tests")
-        setting = self.named("model", "n", "order", "panel", "lags")
+        setting = self.named("model", "family", "n", "order", "panel", "lags")
         return verdict | setting | self.coefficients.to_dict()
 
     def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -116,4 +126,4 @@ class Adequacy(Result):
     def draw(self) -> "Figure":
         from testimator.plots import residuals
 
-        return residuals.diagnostics(**vars(self.series))
+        return residuals.diagnostics(**vars(self.series), is_normal=self.family == "normal")

@@ -71,7 +71,7 @@ class Ranking(Predicting, Result):
         return self.models[0]["reported_loss"]
 
     @property
-    def expected_loss(self) -> float:
+    def expected_loss(self) -> float | None:
         """The loss that the best model's estimate really has, on average, selection included."""
         return self.expectation.loss
 
@@ -82,6 +82,10 @@ class Ranking(Predicting, Result):
     @property
     def estimate(self) -> dict[str, float]:
         return self.coefficients["estimate"].to_dict()
+
+    @property
+    def family(self) -> str:
+        return self.adequacy.family
 
     @property
     def adequate(self) -> bool | None:
@@ -98,10 +102,11 @@ class Ranking(Predicting, Result):
         return self.with_intervals(table.rename_axis("parameter"))
 
     def fields(self) -> dict[str, Any]:
-        return self.named(
+        why = {"why_no_expected_loss": self.expectation.why_not} if self.expectation.why_not else {}
+        return why | self.named(
             *("selected_model", "expected_loss", "reported_loss", "optimism", "loss_full"),
             *("models", "method", "loss", "covered", "n", "estimate", "intervals"),
-            *("adequate", "adequacy"),
+            *("family", "adequate", "adequacy"),
             *(["steps"] if self.steps else []),
             *([] if self.predictions is None else ["predictions"]),
         )

@@ -15,7 +15,7 @@ from testimator.results.decision import ClassicalTest, Decision, outcome, plain,
 from testimator.results.inference import Inference, Predicting, about_intervals, expected_sentence
 from testimator.rule import Chain, Comparison
 
-TESTS = {"F": "F test"}
+TESTS = {"F": "F test", "LR": "Likelihood-ratio test"}
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class Coefficients:
 
     @property
     def columns(self) -> list[int]:
-        return list(dict.fromkeys(c for each in self.inference.posteriors for c in each.model.columns))
+        return list(
+            dict.fromkeys(c for each in self.inference.posteriors for c in each.model.columns)
+        )
 
     @property
     def names(self) -> list[str]:
@@ -82,6 +84,10 @@ class RegressionDecision(Predicting, Decision):
         return self.adequacy.adequate
 
     @property
+    def family(self) -> str:
+        return self.adequacy.family
+
+    @property
     def expected_loss(self) -> Numbers:
         """The loss that the selected estimate really has, on average, selection included."""
         return None if self.expectation.loss is None else plain(self.expectation.loss)
@@ -125,7 +131,9 @@ class RegressionDecision(Predicting, Decision):
     def facts(self) -> dict[str, Any]:
         of_chain = ["selected_model", "steps"] if len(self.formulas) > 2 else []
         present = [name for name in ("test", "log_bayes_factor") if getattr(self, name) is not None]
-        return self.named("expected_loss", "n", *of_chain, *present, "adequate", "adequacy")
+        return self.named(
+            "expected_loss", "family", "n", *of_chain, *present, "adequate", "adequacy"
+        )
 
     def fields(self) -> dict[str, Any]:
         asked = [] if self.predictions is None else ["predictions"]
@@ -140,7 +148,9 @@ class RegressionDecision(Predicting, Decision):
         return self.to_frame()[["estimate", "sd", "lower", "upper", self.rejected]]
 
     def headline(self) -> str:
-        return f"{self._choice()}\n{expected_sentence(self.expectation, self.loss)}\n{self._report()}"
+        return (
+            f"{self._choice()}\n{expected_sentence(self.expectation, self.loss)}\n{self._report()}"
+        )
 
     def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         rules = [

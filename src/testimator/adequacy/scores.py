@@ -1,0 +1,168 @@
+"""Score tests of a binomial or Poisson model, for a batch of fits on one design.
+
+Each asks whether the likelihood would rise along a further direction, given those that were fitted.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import special
+
+from testimator.adequacy.auxiliary import REDUNDANT, stacked, standardise, sweep
+from testimator.adequacy.battery import FARTHEST, MOST_PREDICTORS, ROWS_PER_PREDICTOR
+from testimator.adequacy.calibration import Findings, Test
+from testimator.adequacy.layout import Layout
+from testimator.arrays import Array, Numbers, squared_norm
+from testimator.glm.newton import Fit
+
+LINK = Test("mean: powers of the fit", "linearity")
+SQUARES = Test("mean: squared predictors", "linearity")
+OVERDISPERSION = Test("overdispersion", "dispersion", 1.2)
+UNDERDISPERSION = Test("underdispersion", "dispersion", 0.3)
+ZEROS = Test("excess zeros", "share of zeros", 0.8)
+UNITS = Test("mean: units", "independence")
+FIRST_LAG = Test("mean: lagged residual", "independence", 0.8, needs_order=True)
+LAGS = Test("mean: all lags", "independence", 0.4, needs_order=True)
+SEASONAL_LAG = Test("mean: seasonal lag", "independence", 0.5, needs_order=True)
+TREND = Test("mean: trend", "constancy over time", 0.6, needs_order=True)
+SHIFT = Test("mean: shift", "constancy over time", 0.4, needs_order=True)
+
+
+class Scores:
+    """A quasi family has no distribution to test, and its dispersion is estimated."""
+
+    def __init__(self, fit: Fit, layout: Layout, is_quasi: bool) -> None:
+        self.fit, self.layout, self.is_quasi = fit, layout, is_quasi
+        self.design, self.sample = fit.design, fit.sample
+        self.df, weights = fit.design.n - fit.design.size, fit.sample.weights
+        self.is_binary = self.sample.family.most == 1 and not is_quasi and weights.max() == 1
+        self.cumulant, self.mean, variance = self.sample.family.moments(fit.eta)
+        self.variance = np.maximum(variance * weights, 1e-100)
+        self.residuals = (self.sample.y - self.mean) * weights
+        self.pearson = self.residuals / np.sqrt(self.variance)
+
+    def findings(self) -> Findings:
+        found = {test: self._of_mean(stacked(probes)) for test, probes in self._probes().items()}
+        if not self.is_quasi and not self.is_binary:
+            found |= self._dispersion() | {ZEROS: self._zeros()}
+        if self.layout.units is not None:
+            found[UNITS] = self._between_units()
+        lags, season = self.layout.lags, self.layout.seasonal_lag
+        blocks = {FIRST_LAG: lags[:1], LAGS: lags * (len(lags) > 1), SEASONAL_LAG: (season,)}
+        return found | {test: self._of_lags(each) for test, each in blocks.items() if any(each)}
+
+    def _probes(self) -> dict[Test, list[Array]]:
+        def bounded(series: Array) -> Array:
+            return np.clip(standardise(series * 1.0), -FARTHEST, FARTHEST)
+
+        offset, columns = self.sample.offset, self.design.columns
+        signal = self.fit.eta - offset
+        signal = bounded(signal) * (np.ptp(signal, axis=-1, keepdims=True) > 1e-9)
+        square = signal * signal
+        probes = {LINK: [square, square * signal] + ([offset] if np.ptp(offset) else [])}
+        if len(columns) - 1 <= MOST_PREDICTORS or self.design.n <= 100_000:
+            curved = [x for x in columns if ((x > x.min()) & (x < x.max())).any()]
+            if len(columns) > 2 and 0 < len(curved) <= min(50, self.design.n / ROWS_PER_PREDICTOR):
+                probes[SQUARES] = [np.square(bounded(x)) for x in curved]
+        if (time := self.layout.time) is not None:
+            probes[TREND] = [standardise(time), np.square(standardise(time))]
+            probes[SHIFT] = [1.0 * (time > share * time.max()) for share in (0.25, 0.5, 0.75)]
+        return probes
+
+    @cached_property
+    def _whitener(self) -> Array:
+        return np.linalg.inv(np.linalg.cholesky(self.fit.information))
+
+    def _inside(self, covariances: Array) -> Array:
+        """From sums' covariances with each row's residual, their coordinates in the model."""
+        crossed = sum(covariances[..., rows] @ block.T for rows, block in self.design)
+        return crossed @ self._whitener.mT
+
+    def _of_mean(self, probes: Array, expected: Numbers = 0.0) -> tuple[Numbers, Numbers]:
+        """Rao's statistic. Its scale allows for overdispersion, which is then not blamed on it."""
+        weighted = probes * self.variance[..., None, :]
+        gram, inside = weighted @ probes.mT, self._inside(weighted)
+        scores = (probes @ self.residuals[..., None])[..., 0] - expected
+        floors = REDUNDANT * np.diagonal(gram, axis1=-2, axis2=-1)
+        explained, count = sweep(gram - inside @ inside.mT, scores, floors)
+        count = np.where((count > 0) & (count < self.df), count, np.nan)
+        left = np.maximum(squared_norm(self.pearson) - explained, 1e-100) / (self.df - count)
+        if self.is_quasi:
+            statistic = explained / count / left
+            return statistic, special.fdtrc(count, self.df - count, statistic)
+        statistic = explained if self.is_binary else explained / np.maximum(left, 1)
+        return statistic, special.chdtrc(count, statistic)
+
+    def _basis(self, rows: slice, block: Array) -> Array:
+        """Some rows of an orthonormal basis of the weighted columns."""
+        return (self._whitener @ block) * np.sqrt(self.variance[..., None, rows])
+
+    @cached_property
+    def _hat(self) -> dict[int, Array]:
+        """The diagonal of the hat matrix, at 0, and its bands at the lags that are probed."""
+        lags = {0, *self.layout.lags, self.layout.seasonal_lag or 0}
+        bands = {lag: np.zeros(self.variance.shape) for lag in lags}
+        for rows, block in self.design:
+            basis = self._basis(rows, block)
+            for lag, band in bands.items():
+                pairs = basis[..., lag:], basis[..., : -lag or None]
+                band[..., rows][..., lag:] = np.einsum("...ji,...ji->...i", *pairs)
+        return bands
+
+    @cached_property
+    def _scale(self) -> Numbers:
+        scale = squared_norm(self.pearson) / self.df
+        return scale if self.is_quasi else np.maximum(scale * (not self.is_binary), 1)
+
+    def _of_lags(self, lags: tuple) -> tuple[Numbers, Numbers]:
+        """Fitting makes residuals correlated, by minus the hat matrix."""
+        earlier = stacked([self.layout.earlier(self.pearson, lag) for lag in lags])
+        made = [-self._hat[lag][..., lag:] @ self.layout.follows(lag) * self._scale for lag in lags]
+        return self._of_mean(earlier / np.sqrt(self.variance[..., None, :]), np.stack(made, -1))
+
+    def _dispersion(self) -> Findings:
+        """Dean's statistic, from each row's second orthogonal polynomial."""
+        variance, (third, fourth) = self.variance, self.sample.family.shape(self.mean)
+        spread = np.maximum(variance * (fourth - third**2) + 2 * variance**2, 0)
+        excess = self.residuals * (self.residuals - third) - variance
+        excess += self._hat[0] * spread / (2 * variance)  # What fitting took from the residual.
+        weight = 1 / (1 + variance)
+        total = np.vecdot(weight**2, spread * (1 - self._hat[0])) + 1e-100
+        z = np.vecdot(weight, excess) / np.sqrt(total)
+        skew = np.vecdot(weight**3, 2 * spread + (2 * spread) ** 1.5) / total**1.5
+        return {OVERDISPERSION: (z, _upper_tail(z, skew)), UNDERDISPERSION: (z, special.ndtr(z))}
+
+    def _zeros(self) -> tuple[Numbers, Numbers]:
+        """After van den Broek, with a bound on the weight of any one unlikely zero."""
+        chance = np.maximum(np.exp(-self.sample.weights * self.cumulant), 1e-60)
+        weight, spread = 1 / (chance + 0.05), chance * (1 - chance)
+        covariances = -weight * chance * self.mean * self.sample.weights
+        whole = np.vecdot(weight**2, spread)
+        left = whole - squared_norm(self._inside(covariances[..., None, :]))[..., 0]
+        left = np.where(left > REDUNDANT * whole, left, np.nan)
+        z = np.vecdot(weight, (self.sample.y == 0) - chance) / np.sqrt(left)
+        return z, _upper_tail(z, np.vecdot(weight**3, spread * (1 - 2 * chance)) / whole**1.5)
+
+    def _between_units(self) -> tuple[Numbers, Numbers]:
+        """The products of residuals within units, less what fitting makes of them."""
+
+        def totals(series: Array) -> Array:
+            return np.add.reduceat(series, self.layout.unit_starts, axis=-1)
+
+        variance, scale = totals(self.variance), np.expand_dims(self._scale, -1)
+        basis = self._basis(slice(None), self.design.whole())
+        fitted = np.square(totals(basis * np.sqrt(self.variance[..., None, :]))).sum(axis=-2)
+        products = (totals(self.residuals) ** 2 - totals(self.residuals**2)) / scale
+        products += fitted - totals(self.variance * self._hat[0])
+        room = np.maximum(1 - fitted / variance, 0)  # None, if the model has the unit's effect.
+        spread = 2 * room * (1 - totals(self.variance**2) / variance**2)
+        total = np.where(spread.sum(axis=-1) > 1e-4, spread.sum(axis=-1), np.nan)
+        z = ((room > 1e-6) * products / variance).sum(axis=-1) / np.sqrt(total)
+        return z, _upper_tail(z, np.sqrt(16 / total))
+
+
+def _upper_tail(z: Numbers, skew: Numbers) -> Numbers:
+    """By the Poisson law with this skewness, which also suits a sum of a few rare events."""
+    rate = 1 / np.maximum(skew, 0.01) ** 2
+    count = rate + z * np.sqrt(rate)
+    return special.gammainc(np.maximum(count + 0.5 * rate / (1 + rate), 1e-300), rate)
