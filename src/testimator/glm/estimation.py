@@ -67,10 +67,10 @@ def series(fit: Fit, among: Array | None = None) -> tuple[float, float, Array]:
         kurtosis += (b * leverage) @ own
         skew += whitened @ (a * leverage)
         gauge += leverage @ np.square(own)
-    rows, weights = _paired_rows(third, spread)
-    whitened = design.rows(rows).whole().T @ fit.inverse_root
+    paired, weights = _paired_rows(third, spread)
+    whitened = design.rows(paired).whole().T @ fit.inverse_root
     # The diagonal is known for every row, so only the other pairs are estimated.
-    diagonal = np.square(third * spread) @ spread - np.square(weights) @ spread[rows] ** 3
+    diagonal = np.square(third * spread) @ spread - np.square(weights) @ spread[paired] ** 3
     cubes = _sum_of_cubes(whitened, weights) + diagonal
     return float((skew @ skew - kurtosis) / 8 + cubes / 12), float(NEXT_TERM * gauge), spread
 

@@ -64,7 +64,8 @@ def integrate(fit: Fit, among: Array, target: float) -> tuple[float, float]:
     wanted = 2
     while True:
         kept += [posterior.draw(centre, root, rng)[1:] for _ in range(wanted - len(kept))]
-        correction, error = _estimate(*np.transpose(kept, (1, 0, 2)), size=size)
+        log_weights, fall, slope = np.transpose(kept, (1, 0, 2))
+        correction, error = _estimate(log_weights, fall, slope, size)
         if error <= target or wanted == rounds:
             return correction, error
         wanted = min(rounds, 4 * wanted, int(1.2 * wanted * (error / target) ** 2) + 1)
@@ -78,7 +79,7 @@ def _adapted(
     for _ in range(most):
         draws = posterior.draw(centre, np.linalg.cholesky(scale), rng)
         weights = _normalised(draws.log_weights)
-        effective, power = 1 / (weights @ weights), 1.0
+        effective, power = float(1 / (weights @ weights)), 1.0
         while 1 / (weights @ weights) < PAIRS / 10 and power > 1e-3:
             power /= 1.5  # Go only part of the way while a few draws carry all the weight.
             weights = _normalised(power * draws.log_weights)

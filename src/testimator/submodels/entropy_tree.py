@@ -159,7 +159,7 @@ class Tree:
             while stack:
                 nodes = self._children(stack.pop())
                 self._consider(nodes.dropped, nodes.nearest.bound)
-                nodes = nodes.take(nodes.free.any(axis=1))
+                nodes = nodes.take(np.flatnonzero(nodes.free.any(axis=1)))
                 starts = range(0, len(nodes.share), batch)
                 stack += [nodes.take(slice(start, start + batch)) for start in starts]
                 report(1 - sum(each.share.sum() for each in stack))
