@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from testimator.analyses.draws import draws as draws
     from testimator.analyses.means import means as means
     from testimator.analyses.regression import regression as regression
+    from testimator.analyses.respecify import respecify as respecify
     from testimator.analyses.search import search as search
     from testimator.analyses.table import table as table
     from testimator.results.adequacy import Adequacy as Adequacy
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from testimator.results.means import MeansDecision as MeansDecision
     from testimator.results.ranking import Ranking as Ranking
     from testimator.results.regression import RegressionDecision as RegressionDecision
+    from testimator.results.respecification import Respecification as Respecification
     from testimator.results.table import StackDecision as StackDecision
     from testimator.results.table import StrataDecision as StrataDecision
     from testimator.results.table import TableDecision as TableDecision
@@ -34,6 +36,7 @@ _RESULTS = {
     "MeansDecision": "means",
     "Ranking": "ranking",
     "RegressionDecision": "regression",
+    "Respecification": "respecification",
     "Result": "base",
     "StackDecision": "table",
     "StrataDecision": "table",

@@ -17,6 +17,15 @@ def t_plot(axes: Axes, times: Array, values: Array, periods: Array | None = None
     axes.plot(*curve, color=BLUE, linewidth=0.9, marker=marker, markersize=2.2, label="data")
 
 
+def with_fit(
+    axes: Axes, name: str, y: Array, fitted: Array, periods: Array, times: Array, time_name: str
+) -> None:
+    t_plot(axes, times, y, periods)
+    curve = with_breaks(times, fitted, periods - np.arange(len(y)))
+    axes.plot(*curve, color=ORANGE, linestyle="--", linewidth=1, label="fit")
+    axes.set(xlabel=plain(time_name), ylabel=plain(name, 30))
+
+
 def diagnostics(
     name: str,
     y: Array,
@@ -28,10 +37,8 @@ def diagnostics(
     is_normal: bool = True,
 ) -> Figure:
     figure, (series, in_time, on_fit, quantiles) = panels(2, 2, (8.5, 5.8))
-    t_plot(series, times, y, periods)
-    curve = with_breaks(times, fitted, periods - np.arange(len(y)))
-    series.plot(*curve, color=ORANGE, linestyle="--", linewidth=1, label="fit")
-    series.set(title="t-plot, with the fit dashed", xlabel=plain(time_name), ylabel=plain(name, 30))
+    with_fit(series, name, y, fitted, periods, times, time_name)
+    series.set_title("t-plot, with the fit dashed")
     t_plot(in_time, times, residuals, periods)
     in_time.set(title="Residuals in time", xlabel=plain(time_name), ylabel="Residual")
 
