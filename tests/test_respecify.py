@@ -9,6 +9,7 @@ from pytest import approx
 from support import ROOT
 
 from testimator import InputError, check, respecify
+from testimator.papers.spanos.respecified import intervals
 from testimator.simulation.processes import autoregression
 
 
@@ -118,3 +119,13 @@ def test_too_few_rows():
 def test_the_result_is_plain_data():
     result = respecify(dynamic(), "y ~ x")
     assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+
+
+def test_the_studys_short_cut_gives_what_respecify_does():
+    x = dynamic().x.to_numpy()[:60]
+    y = x + autoregression(np.random.default_rng(0).standard_normal((25, 60)), 0.6)
+    direct = [(respecify({"x": x, "y": each}, "y ~ x").intervals or {}).get("x") for each in y]
+    agrees = [
+        each == approx(list(ends)) for each, ends in zip(direct, intervals(x, y), strict=True)
+    ]
+    assert np.mean(agrees) >= 0.9  # They may differ where the check's verdict is close.

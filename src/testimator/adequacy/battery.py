@@ -35,6 +35,7 @@ SPREAD_TREND = Test("variance: trend", "constancy over time", 0.8, needs_order=T
 MOST_PREDICTORS = 12
 ROWS_PER_PREDICTOR = 6
 SHIFTS, INDEPENDENT_SHIFTS = 7, 5.5
+CLIPPINGS = 8
 FARTHEST = 3
 """Probes of the variance stop at this many standard deviations, so that no one row decides."""
 
@@ -138,6 +139,18 @@ class Battery:
         room = self.root_room**2
         return (series - (series @ room / room.sum())[..., None]) * self.root_room
 
+    @cached_property
+    def _tamed(self) -> list[Array]:
+        """The predictors, clipped again and again, as a wild value inflates the first scale."""
+        tamed = []
+        for x in self.predictors:
+            for _ in range(CLIPPINGS):
+                if np.abs(x).max() < 2 * FARTHEST:
+                    break
+                x = standardise(np.clip(x, -FARTHEST, FARTHEST))
+            tamed.append(np.clip(x, -FARTHEST, FARTHEST))
+        return tamed
+
     def variance_probes(self, fitted: Fitted) -> dict[Test, Array]:
         """Those of (7), but for its lag."""
         signal, predictors = self._directions(fitted)
@@ -145,7 +158,8 @@ class Battery:
         by_weight = (
             [] if weights is None or np.ptp(weights) == 0 else [standardise(np.log(weights))]
         )
-        linear = [np.clip(x, -FARTHEST, FARTHEST) for x in (predictors or signal) + by_weight]
+        moving = predictors[len(self.predictors) :] if predictors else signal
+        linear = [*self._tamed, *(np.clip(x, -FARTHEST, FARTHEST) for x in moving + by_weight)]
         probes = {SPREAD: stacked(linear)} if linear else {}
         if curved := [x for x in linear if _has_three_values(x)]:
             probes[SPREAD_SQUARES] = np.square(stacked(curved))

@@ -79,7 +79,8 @@ def _of_widening(step: Widened, is_last: bool) -> dict[str, Any]:
     if check.in_doubt:
         then = "nothing is left to add" if is_last else "so it is widened"
         outcome = f"In doubt: {listing(check.in_doubt)}; {then}."
-    change = f"add {' + '.join(step.added)}" if step.added else "as given"
+    added = step.candidate.problem.compact(step.added)
+    change = f"add {' + '.join(added)}" if added else "as given"
     return _step(step.candidate, "widen", change, outcome)
 
 

@@ -30,11 +30,9 @@ def _steps(axes: Axes, steps: list[dict[str, Any]]) -> None:
     axes.plot(p_values[~passed], places[~passed], "X", color=ORANGE)
     axes.axvline(LEVEL, color=GREY, linewidth=0.8, linestyle="--")
     axes.set_yticks(
-        places, [f"{i}. {plain(step['change'], 34)}" for i, step in enumerate(steps, 1)]
+        places, [f"{i}. {plain(step['change'], 40)}" for i, step in enumerate(steps, 1)]
     )
     axes.set(xscale="log", xlim=(SMALLEST_SHOWN / 1.5, 1.3), ylim=(len(steps) - 0.5, -0.5))
-    axes.set_xlabel(
-        f"The check's p-value, shown from {SMALLEST_SHOWN}; a model fails below {LEVEL}"
-    )
+    axes.set_xlabel(f"The check's p-value, cut at {SMALLEST_SHOWN}; below {LEVEL} a model fails")
     axes.set_title("The models tried")
     axes.grid(axis="y", linewidth=0.3)

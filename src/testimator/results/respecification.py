@@ -90,7 +90,7 @@ class Respecification(Result):
     def blocks(self) -> list[Block]:
         lead = f"Respecified {self.given} in {counted(len(self.steps), 'step')}.\n{self.verdict}"
         steps = "\n".join(
-            f"{number}. {step['change']}: {step['model']}\n   {step['outcome']}"
+            f"{number}. {step['model']}\n   Change: {step['change']}. {step['outcome']}"
             for number, step in enumerate(self.steps, 1)
         )
         if self.coefficients is None or self.effects is None:

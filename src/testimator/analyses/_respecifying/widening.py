@@ -15,8 +15,7 @@ from testimator.analyses._respecifying.candidates import Candidate, Problem, lag
 from testimator.arrays import Array, squared_norm
 from testimator.errors import InputError
 from testimator.families.normal import f_test
-from testimator.formulas.names import lagged
-from testimator.formulas.syntax import Column, Constant, Node, show
+from testimator.formulas.syntax import Column, Constant, show
 from testimator.least_squares import Fit, Model
 
 FEWEST_DF = 10
@@ -41,10 +40,8 @@ def widen(problem: Problem) -> list[Widened]:
     tried, has_shift = [Widened(first, first.added)], False
     while (current := tried[-1].candidate).adequacy.adequate is False:
         shift = None if has_shift else _best_shift(current)
-        additions = [*_additions(problem), *([[shift]] if shift else [])]
-        weighed = [
-            each for terms in additions for each in _weighed(current, terms, terms == [shift])
-        ]
+        weighed = [each for terms in _additions(problem) for each in _weighed(current, terms)]
+        weighed += _weighed(current, [shift], DATES_TRIED) if shift else []
         if not weighed:
             break
         tried.append(min(weighed, key=lambda each: each[0])[1])
