@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from testimator.simulation.adequacy import Case
 from testimator.simulation.processes import autoregression
 
 
@@ -88,6 +89,26 @@ def pooled_panel(rng, n):
     frame, _ = regression(rng, n, 2)
     options = {"model": "y ~ x0 + x1", "panel": "unit", "unordered": True}
     return frame.assign(unit=rng.integers(n // 4, size=n)), options
+
+
+def further_departures(rng, n):
+    """Unlike those of the workflow's study, these had no part in the choice of the tests."""
+    (x, z, noise), time = rng.standard_normal((3, n)), np.linspace(0, 1, n)
+    longer = rng.standard_normal(4 * n)
+    departures = {
+        ("outliers", "normality"): noise * np.where(rng.random(n) < 0.05, 5, 1),
+        ("an omitted product", "linearity"): 0.5 * x * z + noise,
+        ("a kink", "linearity"): np.maximum(x, 0) * 1.5 + noise,
+        ("variance by the sign of z", "constant variance"): noise * np.where(z > 0, 2, 1),
+        ("MA(1) errors", "independence"): (longer[1:] - 0.4 * longer[:-1])[:n],
+        ("correlation at lag 4", "independence"): autoregression(longer.reshape(4, n), 0.5).T.flat[
+            :n
+        ],
+        ("a shift at any date", "constancy over time"): (time > rng.uniform(0.1, 0.9)) + noise,
+        ("a steady drift", "constancy over time"): 1.2 * time + noise,
+    }
+    for (name, fails), errors in departures.items():
+        yield Case(name, fails, (x + z + errors)[None], [x, z])
 
 
 CORRECT = [

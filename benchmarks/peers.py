@@ -16,8 +16,6 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.stats import chi2_contingency
 from shared import megabytes, process, regression_data, rounded, seconds, show
-from statsmodels.sandbox.stats.runs import runstest_1samp
-from statsmodels.stats import diagnostic
 from statsmodels.stats.meta_analysis import combine_effects
 
 import testimator
@@ -87,34 +85,6 @@ def means():
     )
 
 
-def battery(y, design):
-    """The p-values of statsmodels' tests of the same assumptions."""
-    fit = sm.OLS(y, design).fit()
-    time = np.vander(np.linspace(-1, 1, len(y)), 3)
-    sm.stats.durbin_watson(fit.resid)
-    return [
-        diagnostic.normal_ad(fit.resid)[1],
-        diagnostic.het_breuschpagan(fit.resid, design)[1] if design.shape[1] > 1 else 1,
-        diagnostic.linear_reset(fit, use_f=True).pvalue if design.shape[1] > 1 else 1,
-        diagnostic.acorr_breusch_godfrey(fit, 1)[1],
-        diagnostic.het_arch(fit.resid, 1)[1],
-        sm.OLS(y, np.c_[design, time[:, :2]]).fit().compare_f_test(fit)[1],
-        diagnostic.het_breuschpagan(fit.resid, time)[1],
-        runstest_1samp(fit.resid, 0)[1],
-    ]
-
-
-def check():
-    for n, predictors in (10**6, 5), (10**6, 50), (100, 5):
-        frame = regression_data(n, predictors)
-        design = sm.add_constant(frame.drop(columns="y").to_numpy())
-        jobs = (
-            partial(testimator.check, frame, "y ~ ."),
-            partial(battery, frame.y.to_numpy(), design),
-        )
-        ratio(f"check, {n:,} by {predictors}", "statsmodels' tests", *map(seconds, jobs))
-
-
 def simulation():
     slopes, rng = [1, -0.6, 0.6], np.random.default_rng(0)
 
@@ -181,6 +151,6 @@ if __name__ == "__main__":
     show("job", "peer", "ours", "peer's", "peer's / ours")
     show(*["---"] * 5)
     # A child inherits its parent's peak memory, so the test of that comes first.
-    for benchmark in large_file, regression, command, tables, means, check, simulation, search:
+    for benchmark in large_file, regression, command, tables, means, simulation, search:
         if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             benchmark()

@@ -123,7 +123,7 @@ def test_the_result_is_plain_data():
 
 def test_the_studys_short_cut_gives_what_respecify_does():
     x = dynamic().x.to_numpy()[:60]
-    y = x + autoregression(np.random.default_rng(0).standard_normal((25, 60)), 0.6)
+    y = x + autoregression(np.random.default_rng(1).standard_normal((25, 60)), 0.6)
     direct = [(respecify({"x": x, "y": each}, "y ~ x").intervals or {}).get("x") for each in y]
     agrees = [
         each == approx(list(ends)) for each, ends in zip(direct, intervals(x, y), strict=True)

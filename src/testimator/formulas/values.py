@@ -96,7 +96,7 @@ def several(value: Value) -> tuple[Value, ...]:
 
 
 def whole(value: Value, what: str, least: int, most: int) -> int:
-    if not isinstance(value, float | int) or value not in range(least, most + 1):
+    if not isinstance(value, float | int) or not least <= value <= most or value % 1:
         raise FormulaError(f"{what} must be a whole number from {least} to {most:,}")
     return int(value)
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import special
 
-from testimator import respecify
 from testimator.adequacy.calibration import LEVEL
 from testimator.adequacy.examination import examine_many
 from testimator.adequacy.linear import LinearModel
 from testimator.adequacy.residuals import Regression
+from testimator.analyses.respecify import respecify
 from testimator.arrays import Array
 from testimator.simulation.processes import markov, recursion
 from testimator.simulation.tally import Observation
@@ -46,9 +46,8 @@ def simulate(
     for truth, (a1, a2, a3) in truths.items():
         for start in range(0, replicates, REPLICATES_PER_DESIGN):
             x = markov(rng.standard_normal(n + BURN_IN + 1), predictor_rho)
-            shocks = rng.standard_normal(
-                (min(REPLICATES_PER_DESIGN, replicates - start), len(x) - 1)
-            )
+            count = min(REPLICATES_PER_DESIGN, replicates - start)
+            shocks = rng.standard_normal((count, n + BURN_IN))
             y = recursion(1 + a1 * x[1:] + a2 * x[:-1] + shocks, a3)
             lower, upper = intervals(x[-n - 1 :], y[:, -n - 1 :]).T
             has_estimate = np.isfinite(lower)
