@@ -53,7 +53,7 @@ def test_a_large_file_is_read_in_pieces_to_the_same_columns(save, monkeypatch):
     rows = [f"{i};{i},25;0,{'0' * (i % 20)}1234567890123;{i % 7 or ''}" for i in range(300)]
     path = save("\n".join(["a;b;c;d", *rows, "300;NA;1;seven"]))
     whole = read(path).frame
-    monkeypatch.setattr("testimator.reading.text.HEAD_BYTES", 3000)
+    monkeypatch.setattr("testimator.reading.text.SMALL_BYTES", 3000)
     pd.testing.assert_frame_equal(read(path).frame, whole, check_dtype=False, check_exact=True)
 
 

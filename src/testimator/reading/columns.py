@@ -13,6 +13,7 @@ from testimator.reading.data import Data
 from testimator.reading.layout import Layout
 
 _TRUTH = {"true": 1.0, "false": 0.0}
+_SAME_LABEL = re.compile(r"^\+|^-(?=[0.,]*$)|[.,]0{0,2}$")
 _GROUPED_BY_POINT = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
@@ -35,6 +36,16 @@ def fill(data: Data, columns: list[pd.Series], layout: Layout, missing: frozense
     ]
     data.frame = pd.DataFrame(dict(enumerate(typed_columns)), copy=False)
     data.frame.columns = names
+    if typed_columns[0].hasnans and not (is_filled := _any_filled(columns)).all():
+        data.frame = data.frame[is_filled]
+
+
+def _any_filled(columns: list[pd.Series]) -> Array:
+    """An empty line is no row; but in a single column it is an empty cell."""
+    is_filled = np.full(len(columns[0]), len(columns) == 1)
+    for column in columns:
+        is_filled |= column.notna().to_numpy()
+    return is_filled
 
 
 def typed(
@@ -47,9 +58,8 @@ def typed(
     if (values := _numbers(cells, data.decimal)) is not None:
         data.na_is_missing |= "NA" in cells
         values[np.isin(values, _numbers_among(missing, data.decimal))] = np.nan
-        if _has_two_spellings(cells, values):
-            written = np.where(np.isnan(values), "", np.array(cells, object))
-            data.spellings[name] = _text(list(written), codes, column.index)
+        if (written := _spellings(cells, values)) is not None:
+            data.spellings[name] = pd.Series(written.take(codes, allow_fill=True), column.index)
         is_whole = codes.min() >= 0 and (abs(values) < 2**53).all() and not (values % 1).any()
         values = values.astype(np.int64) if is_whole else np.append(values, np.nan)
         return pd.Series(values[codes], column.index, copy=False)
@@ -110,10 +120,16 @@ def _numbers_among(marks: Iterable[str], decimal: str | None) -> list[float]:
     return [float(each[0]) for each in readings if each is not None]
 
 
-def _has_two_spellings(cells: list[str], values: Array) -> bool:
+def _spellings(cells: list[str], values: Array) -> pd.Categorical | None:
+    """The cells as labels, if two of them are one number. But 2 and 2.0 are one label too."""
     known = ~np.isnan(values)
-    different = len(pd.unique(values[known]))
-    return different < known.sum() and different < len(set(np.array(cells, object)[known]))
+    different = len(pd.unique(values[known] + 0.0))
+    if different == known.sum():
+        return None
+    written = pd.Categorical(
+        [_SAME_LABEL.sub("", cell) if is_known else None for cell, is_known in zip(cells, known, strict=True)]
+    )
+    return written if len(written.categories) > different else None
 
 
 def _text(cells: list[str], codes: Array, index: pd.Index) -> pd.Series:

@@ -161,11 +161,11 @@ class Data:
 
     def _codes(self, name: str, written: pd.Series) -> pd.Categorical:
         """Numbers that serve as labels differ when they are written differently."""
-        order = pd.Series(self.column(name).to_numpy(), written.to_numpy())[written.notna().array]
-        order = order[~order.index.duplicated()].sort_index().sort_values(kind="stable")
+        values = self.column(name).groupby(written, observed=True).first()
+        order = values.sort_values(kind="stable")
         if len(alike := order.index[order.duplicated(keep=False)]):
             self.notice(f"In {name!r}, {listing(alike)} are different levels.")
-        return pd.Categorical(written.array, order.index)
+        return written.array.set_categories(list(order.index))
 
     def _unified(self, name: str, texts: list[str], counts: Array) -> list[str]:
         """Each word in its commonest spelling, or empty if missing. Codes like Aa keep theirs."""

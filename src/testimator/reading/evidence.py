@@ -36,14 +36,19 @@ def _quantile(share: float) -> Statistic:
 
 
 USUAL: list[Statistic] = [total, mean]
-OTHERS: list[Statistic] = [
-    *map(_quantile, (0, 0.25, 0.5, 0.75, 1)),
-    _count,
-    _sd,
-    lambda parts: np.nanstd(parts, axis=0),
-    lambda parts: _sd(parts) ** 2,
-    lambda parts: _sd(parts) / np.sqrt(_count(parts)),
-]
+BY_NAME: dict[str, list[Statistic]] = {
+    r"(sub)?total[es]?|sum[ms]?[ae]?|(ins)?gesamt|overall|pooled|combined|^all$": USUAL,
+    r"mean|average|avg": [mean],
+    r"median|quartile": [_quantile(0.25), _quantile(0.5), _quantile(0.75)],
+    r"^min(imum)?$": [_quantile(0)],
+    r"^max(imum)?$": [_quantile(1)],
+    r"^(n|count)$": [_count],
+    r"^(sd|std)$|st(d|andard)?\W*dev\w*": [_sd, lambda parts: np.nanstd(parts, axis=0)],
+    r"^sem?$|standard error": [lambda parts: _sd(parts) / np.sqrt(_count(parts))],
+    r"^var(iance)?$": [lambda parts: _sd(parts) ** 2],
+}
+"""The statistics that a label may name, by a pattern for its words."""
+EVERY = list(dict.fromkeys(each for some in BY_NAME.values() for each in some))
 _SHARES = np.array([[0.3], [0.9]])
 """Of its cells, a summary row has few or most from one statistic; the rest may be rates."""
 

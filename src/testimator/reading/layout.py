@@ -27,6 +27,8 @@ class Layout:
     """One for each cell of a row; empty where a column has no heading."""
     header: int | None
     first_row: int
+    numeric: list[int]
+    """The columns that hold numbers, by the first rows."""
 
     @property
     def width(self) -> int:
@@ -44,7 +46,7 @@ def find(lines: Lines, separator: str, settings: Settings, source: str) -> Layou
     else:
         header, first_row = (None, head.start) if given == NO_HEADER else (given, given + 1)
     names = [""] * head.width if header is None else head.names(header)
-    return Layout(separator, names, header, first_row)
+    return Layout(separator, names, header, first_row, head.numeric)
 
 
 class Head:

@@ -74,10 +74,10 @@ def require_sound_quotations(
         if not span:
             raise InputError(f"{source}, row {span.start}: a quotation is never closed")
         parts = (lines[number - 1].replace('"', "x") for number in span)
-        if width > 1 and all(len(split(part, separator)) == width for part in parts):
+        if width > 1 and sum(len(split(part, separator)) == width for part in parts) > 1:
             raise InputError(
                 f"{source}, row {span.start}: a quotation runs on to row {span[-1]}, "
-                "though each looks like a row of its own; remove the stray quotation marks"
+                "over lines that look like rows; remove the stray quotation marks"
             )
 
 

@@ -6,19 +6,13 @@ from enum import Enum
 import pandas as pd
 
 from testimator.reading import numerals
-
-_SUMMARY = re.compile(
-    r"\b((sub)?total[es]?|sum[ms]?[ae]?|(ins)?gesamt|overall|pooled|combined|mean|average"
-    r"|avg|median|std?\W*dev\w*|standard (deviation|error))\b"
-    r"|^\W*(all|sd|se|sem|std|n|count|min|max|minimum|maximum|var|variance)\W*(\(.*\))?$",
-    re.IGNORECASE,
-)
+from testimator.reading.evidence import BY_NAME, Statistic
 
 
 class Look(Enum):
     """Each with the strengths of `Evidence` at which we ask, and at which we drop."""
 
-    SUMMARY = (0.5, 1.3)
+    SUMMARY = (0.5, 1.7)
     ODD = (1.5, 3.0)
     """A label is lacking where the others have one, or is a word among numbers."""
     CASE = (2.7, 4.5)
@@ -36,11 +30,17 @@ class Labels:
         looks = [_look(column.array[row], column) for column in self.columns]
         return min(looks, key=lambda look: look.value, default=Look.CASE)
 
-    def name_summary(self, row: int) -> bool:
-        """A quicker way to tell whether the look is SUMMARY."""
-        labels = (column.array[row] for column in self.columns)
-        has_word = any(isinstance(label, str) and _SUMMARY.search(label) for label in labels)
-        return has_word and self.look(row) is Look.SUMMARY
+    def named(self, row: int) -> list[Statistic]:
+        """The statistics that the row's labels name, if these are its own."""
+        found = [each for column in self.columns for each in _named(column.array[row])]
+        return found if found and self.look(row) is Look.SUMMARY else []
+
+
+def _named(label: object) -> list[Statistic]:
+    if not isinstance(label, str):
+        return []
+    words = re.sub(r"\(.*\)", "", label.lower()).strip(" .:*")
+    return next((some for key, some in BY_NAME.items() if re.search(rf"\b({key})\b", words)), [])
 
 
 def _look(label: object, column: pd.Series) -> Look:
@@ -49,7 +49,7 @@ def _look(label: object, column: pd.Series) -> Look:
         is_lacking = pd.isna(label) is True and 3 * sample.isna().sum() <= len(sample)
         return Look.ODD if is_lacking else Look.CASE
     times = (sample == label).sum()
-    if _SUMMARY.search(label):
+    if _named(label):
         if times <= 1:
             return Look.SUMMARY
         # Subtotals share their label, but so do the cases that are rated Average.

@@ -95,7 +95,7 @@ def complaint(column: pd.Series) -> tuple[int, str]:
     present = [(position, cell) for position, cell in enumerate(cells) if not is_missing(cell)]
     for position, cell in present:
         if not is_number(cell):
-            return position, f"{cell!r} is not a number; if it marks no value, name it in `missing`"
+            return position, f"{cell!r} is not a number; see `missing` and `drop_rows`"
     for position, cell in present:
         if "," in cell and all(pattern.fullmatch(cell) for pattern in PATTERNS.values()):
             return position, ambiguity(cell)

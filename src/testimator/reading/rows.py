@@ -75,6 +75,8 @@ def _take_comments(rows: Lines, layout: Layout, settings: Settings, data: Data) 
     """A line that starts with # and has a row's cells may also be a case with such a label."""
     marked = [number for number, line in rows.items() if "#" in line and is_comment(line)]
     like_rows = [number for number in marked if _is_like_row(rows[number], layout)]
+    prose = set(marked) - set(like_rows)
+    like_rows = [n for n in like_rows if not (n - 1 in prose and rows[n].startswith("# "))]
     are_labels = 2 * len(like_rows) > len(rows) - len(marked) or settings.drop_rows is not None
     if like_rows and not are_labels:
         raise InputError(
@@ -131,8 +133,10 @@ def is_footnote(line: str, layout: Layout) -> bool:
         return True
     if len(filled) == 1:
         return bool(re.search(r"[^\W\d]{2}", filled[0]))
+    if layout.separator == SPACES and len(cells) == layout.width:
+        return len(layout.numeric) > 1 and not numbers and not any(map(numerals.is_missing, cells))
     if layout.separator == SPACES:
-        return len(cells) != layout.width and 2 * numbers < len(cells)
+        return 2 * numbers < len(cells)
     is_sentence = ", " in line and " " in filled[0] and numbers < 2
     return is_sentence and len(cells) != layout.width
 

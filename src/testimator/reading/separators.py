@@ -12,11 +12,15 @@ SEPARATORS = ("\t", ";", "|", ",", SPACES)
 SAMPLE_CELLS = 3000
 
 
+def _plain(lines: Lines) -> list[str]:
+    """The lines that are no comments, unless # starts the labels of all the rows."""
+    plain = [line for line in lines.values() if not is_comment(line)]
+    return plain if len(plain) > 1 else list(lines.values())
+
+
 def usual_width(lines: Lines, separator: str) -> int:
     """The commonest number of cells; 1 if too few lines are split at all."""
-    plain = [line for line in lines.values() if not is_comment(line)]
-    counted = plain if len(plain) > 1 else lines.values()
-    widths = Counter(len(split(line, separator)) for line in counted)
+    widths = Counter(len(split(line, separator)) for line in _plain(lines))
     width = max(widths, key=lambda width: (width > 1, widths[width], width), default=1)
     return width if widths[width] >= max(min(2, len(lines)), widths[1] / 3) else 1
 
@@ -34,21 +38,23 @@ def _rank(lines: Lines, separator: str) -> tuple[int, tuple[bool, ...]]:
     """How many lines have the usual width, and what speaks for the mark, the weightiest first."""
     if (width := usual_width(lines, separator)) == 1:
         return 0, ()
-    rows = [row for line in lines.values() if len(row := split(line, separator)) == width]
+    rows = [row for line in _plain(lines) if len(row := split(line, separator)) == width]
     sample = rows[: max(5, SAMPLE_CELLS // width)]
     has_numbers = [any(map(numerals.is_number, row)) for row in sample]
-    has_header = not has_numbers[0] and any(has_numbers)
+    has_header = not all(has_numbers[:3]) and 2 * sum(has_numbers[-10:]) >= len(sample[-10:])
     unsplit = sum(any(_holds_several(cell, separator) for cell in row) for row in sample)
-    splits_first_line = len(split(next(iter(lines.values())), separator)) == width
+    splits_first_line = len(split(_plain(lines)[0], separator)) == width
     is_words = not any(has_numbers) and splits_first_line and separator != SPACES
     is_whole = 2 * unsplit < len(sample)
     return len(rows), (has_header, is_whole, is_words)
 
 
 def _holds_several(cell: str, separator: str) -> bool:
-    """Whether another mark would cut numbers out of the cell."""
+    """Whether another mark would cut numbers or quotations out of the cell."""
     if numerals.is_number(cell):
         return False
+    if re.search(r'"[ ,;\t|]"', cell):
+        return True
     if len(words := cell.split()) > 1 and all(map(numerals.is_number, words)):
         return True
     pieces = re.split(r"[\t;|]|,(?! )" if separator != SPACES else "[;|,]", cell)

@@ -4,7 +4,7 @@ import numpy as np
 
 from testimator.arrays import Array
 from testimator.reading.evidence import (
-    OTHERS,
+    EVERY,
     USUAL,
     Evidence,
     matches_above,
@@ -59,8 +59,8 @@ class Search:
 
     def _follows(self, row: int, cases: Array) -> bool:
         """Beside one summary, little evidence is needed for another."""
-        evidence = weigh(self.values[row], cases, cases, USUAL + OTHERS)
-        least = 0 if self.labels.name_summary(row) else 1.5
+        evidence = weigh(self.values[row], cases, cases, EVERY)
+        least = 0 if self.labels.named(row) else 1.5
         is_likely = evidence.strength > least and 2 * evidence.agreeing > evidence.cells
         return is_likely or evidence.cells == 0
 
@@ -70,10 +70,10 @@ class Search:
             return
         start = max(2, len(rows) - EDGE)
         for end, is_near in enumerate(matches_above(values, start), start):
-            is_named, cases = self.labels.name_summary(rows[end]), values[:end]
-            if not (is_near or is_named):
+            named, cases = self.labels.named(rows[end]), values[:end]
+            if not (is_near or named):
                 continue
-            evidence = weigh(values[end], cases, cases, USUAL + OTHERS if is_named else USUAL)
+            evidence = weigh(values[end], cases, cases, USUAL + named)
             if evidence.strength <= 0:
                 continue
             later = list(rows[end + 1 :])
@@ -84,7 +84,7 @@ class Search:
                 self.evident += [row for row in later if row not in unexplained]
                 self.in_doubt += unexplained
                 return
-        if _is_stale_total(values[-1], values[:-1], self.labels.name_summary(rows[-1])):
+        if _is_stale_total(values[-1], values[:-1], total in self.labels.named(rows[-1])):
             self.in_doubt.append(rows[-1])
 
     def _subtotals(self, rows: Array, values: Array) -> None:
@@ -104,7 +104,7 @@ class Search:
             self.evident += [*rows[ends], *rest]
         elif len(rest) >= EDGE or (len(rest) and len(ends) > 1):
             peaks = np.abs(values[ends[-1]]) > 2 * np.fmax.reduce(np.abs(values[start:][:20]))
-            is_named = self.labels.name_summary(rows[ends[-1]])
+            is_named = self.labels.named(rows[ends[-1]])
             if is_named or (peaks.any() and sum(strengths) >= OVERWHELMING):
                 self.in_doubt += list(rows[ends])
 
@@ -113,27 +113,33 @@ class Search:
     ) -> tuple[int, Evidence] | None:
         if len(run := values[start : start + reach]) < 2:
             return None
+        likely = []
         for end in start + 1 + np.flatnonzero(matches_above(run, 1))[:8]:
             nearby = np.vstack([values[max(0, end - 200) : end], values[end + 1 : end + 200]])
             evidence = weigh(values[end], values[start:end], nearby, USUAL)
             if evidence.strength < 0.5 or (end == start + 1 and not evidence.is_unanimous):
                 continue
-            is_plain = evidence.strength >= 1.5 and (evidence.is_total or evidence.is_unanimous)
-            if is_plain or self.labels.look(rows[end]) is not Look.CASE:
+            is_strong, is_marked = evidence.strength >= 1.5, self.labels.look(rows[end]) != Look.CASE
+            if evidence.is_unanimous and (is_strong or is_marked):
                 return int(end), evidence
-        return None
+            if is_marked or (is_strong and evidence.is_total):
+                likely.append((int(end), evidence))
+        return max(likely, key=lambda each: each[1].strength, default=None)
 
     def _total_anywhere(self, rows: Array, values: Array) -> None:
         """Sorting puts Total among the states, and World among the countries."""
         if len(rows) < 4:
             return
         sums = np.nansum(values, axis=0)
-        largest = np.nan_to_num(np.abs(values), copy=False).argmax(axis=0)
-        for place in sorted(set(largest) - {0, len(rows) - 1}):
+        nearest = np.nan_to_num(np.abs(values - sums / 2), False, np.inf).argmin(axis=0)
+        for place in sorted(set(nearest) - {0, len(rows) - 1}):
             row = values[place]
             if (np.abs(2 * row - sums) <= tolerance(row, len(rows))).any():
                 cases = np.delete(values, place, axis=0)
-                if self._judge(rows[place], weigh(row, cases, cases, [total]), handicap=1):
+                # Of many rows, one may well be near half the sum, unless that is beyond them all.
+                is_beyond = (np.abs(row) > np.fmax.reduce(np.abs(cases))).any()
+                handicap = 0 if is_beyond else np.log10(len(rows))
+                if self._judge(rows[place], weigh(row, cases, cases, [total]), handicap):
                     return
 
 

@@ -2,31 +2,32 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow.csv import ParseOptions
 
-from testimator.reading import bulk, columns, layout, lines, rows, separators
+from testimator.reading import columns, layout, lines, rows, separators
+from testimator.reading.bulk import Parser
 from testimator.reading.data import Data
 from testimator.reading.layout import Layout
 from testimator.reading.lines import UNIT_SEPARATOR, Lines
 from testimator.reading.settings import SPACES, Settings
 
-HEAD_BYTES = 2**20
-"""A larger file is parsed in place, if it is regular."""
-HEAD_LINES = 400
-HEAD_CHARACTERS = 200_000
+SMALL_BYTES = 2**20
+"""Of a larger file, only the two ends are read by lines if the rows between them are regular."""
+PIECE_BYTES = 2**25
+HEAD_LINES, HEAD_CHARACTERS = 400, 50_000
 
 
 def read(path: Path, settings: Settings, data: Data) -> None:
     settings.require_unset(["sheet"], data.source, "a text file")
     csv.field_size_limit(2**30)
-    with path.open("rb") as file:
-        start = file.read(HEAD_BYTES)
-        is_large = len(start) == HEAD_BYTES
-        if is_large and path.is_file() and _read_in_place(path, start, settings, data):
-            return
-        _read_by_lines(_decode(start + file.read(), data)[0], settings, data)
+    if path.stat().st_size <= SMALL_BYTES or not _read_in_place(path, settings, data):
+        _read_by_lines(_decode(path.read_bytes(), data)[0], settings, data)
 
 
 def _decode(content: bytes, data: Data) -> tuple[list[str], str]:
@@ -44,8 +45,8 @@ def _decode(content: bytes, data: Data) -> tuple[list[str], str]:
 
 def _find_layout(text: list[str], settings: Settings, data: Data) -> tuple[Layout, Lines]:
     """The layout, and the lines that show it."""
-    head = _head(text, settings.header or 0)
     skipped = settings.header - 1 if settings.header else 0
+    head = _head(text, skipped)
     # NIST's reference files describe their data at length, then label the header.
     for index, line in enumerate(head):
         if re.fullmatch(r"Data:( +[a-z]\w*)+\s*", line):
@@ -67,45 +68,34 @@ def _head(text: list[str], start: int) -> list[str]:
     return text[:]
 
 
-def _read_in_place(path: Path, start: bytes, settings: Settings, data: Data) -> bool:
-    """Parse a file that has nothing but rows below its header; False if it is not such a one."""
-    if b"\0" in start or b"\n" not in start or settings.drop_rows:
-        return False
-    text, encoding = _decode(start.rpartition(b"\n")[0], data)
-    found, sample = _find_layout(text, settings, data)
-    cells = [line for number, line in sample.items() if number >= found.first_row]
-    if found.separator == SPACES or found.width == 1 or any(' "' in line for line in cells):
-        return False
-    measured = bulk.Measured.among([lines.split(line, found.separator) for line in cells], settings)
-    parsed = bulk.parse_file(path, encoding, found, measured)
-    if parsed is None:
-        return False
-    last = found.separator.join("" if pd.isna(c.iloc[-1]) else str(c.iloc[-1]) for c in parsed)
-    if rows.is_footnote(last, found):
-        return False
-    top = lines.records(text[: found.first_row - 1], found.separator)[0]
-    rows.name_comments({n: top[n] for n in rows.describe_top(top, found, data)}, data)
-    _fill(data, parsed, found, measured, settings)
-    return True
-
-
 def _read_by_lines(text: list[str], settings: Settings, data: Data) -> None:
     found, _ = _find_layout(text, settings, data)
     records, spans = lines.records(text, found.separator)
-    if any(span.start < (found.header or 0) < span.stop - 1 for span in spans):
-        raise data.error("a quotation that opens above the headings runs on into the table")
-    spans = [span for span in spans if span.start >= found.first_row]
+    spans = [span for span in spans if span or span.start >= found.first_row]
     spans = [span for span in spans if str(span.start) not in (settings.drop_rows or ())]
     lines.require_sound_quotations(text, spans, found.separator, found.width, data.source)
-    is_large = sum(map(len, text)) > HEAD_BYTES
     text.clear()
     body = rows.body(records, found, settings, data)
-    regular = [_regular(line, number, found, data) for number, line in body.items()]
-    sample = [line.split(UNIT_SEPARATOR) for line in _head(regular, 0)] if is_large else []
-    parsed, measured = bulk.parse_lines(
-        regular, list(body), found, bulk.Measured.among(sample, settings)
-    )
-    _fill(data, parsed, found, measured, settings)
+    del records
+    for number, line in body.items():
+        body[number] = _regular(line, number, found, data)
+    regular, size = list(body.values()), sum(map(len, body.values()))
+    parser = Parser(found.width)
+    if size > SMALL_BYTES:
+        sample = [lines.split(line, UNIT_SEPARATOR) for line in _head(regular, 0)]
+        parser = Parser.like(sample, found.width, settings)
+
+    def pieces() -> Iterator[pa.Buffer]:
+        step = len(regular) // (size // PIECE_BYTES + 1) + 1
+        for start in range(0, len(regular), step):
+            yield pa.py_buffer("\n".join([*regular[start : start + step], ""]).encode())
+
+    marks = ParseOptions(delimiter=UNIT_SEPARATOR, quote_char=False, ignore_empty_lines=False)
+    try:
+        parsed = parser.parse(pieces, marks)
+    except pa.ArrowInvalid as error:
+        raise data.error("a row is longer than the limit of 2 MB") from error
+    _fill(data, parsed, pd.Index(list(body)), found, parser, settings)
 
 
 def _regular(line: str, number: int, found: Layout, data: Data) -> str:
@@ -117,9 +107,73 @@ def _regular(line: str, number: int, found: Layout, data: Data) -> str:
     return UNIT_SEPARATOR.join(rows.cells_of(line, number, found, data))
 
 
+def _read_in_place(path: Path, settings: Settings, data: Data) -> bool:
+    """Parse the rows between the first and the last where they lie; False if they are irregular."""
+    size = path.stat().st_size
+    with path.open("rb") as file:
+        top = file.read(SMALL_BYTES).splitlines(keepends=True)[:-1]
+        file.seek(size - SMALL_BYTES)
+        bottom = file.read().splitlines(keepends=True)[1:][-HEAD_LINES:]
+    if len(top) < 12 or b"\0" in top[0] + top[1] or settings.drop_rows:
+        return False
+    text, encoding = _decode(b"".join(top), data)
+    found, sample = _find_layout(text, settings, data)
+    first_rows = {n: line for n, line in sample.items() if n >= found.first_row and _is_row(line, found)}
+    last_lines = _decode(b"".join(bottom), data)[0]
+    last = max((i for i, line in enumerate(last_lines) if _is_row(line, found)), default=None)
+    # pyarrow knows neither runs of spaces nor a space before a quotation.
+    is_spaced = found.separator == SPACES or any(f'{found.separator} "' in line for line in first_rows.values())
+    if is_spaced or found.width == 1 or not first_rows or last is None:
+        return False
+
+    first = min(first_rows)
+    start, end = sum(map(len, top[: first - 1])), size - sum(map(len, bottom[last + 1 :]))
+    cells = [lines.split(line, found.separator) for line in first_rows.values()]
+    parser = Parser.like(cells, found.width, settings)
+    marks = ParseOptions(delimiter=found.separator, ignore_empty_lines=False)
+    try:
+        parsed = parser.parse(lambda: _pieces(path, start, end), marks, encoding)
+    except ValueError:
+        return False
+    if _hides_lines(parsed, found):
+        return False
+    index = pd.RangeIndex(first, first + len(parsed[0]))
+    ends = lines.records(text[:first], found.separator)[0]
+    below = lines.records(last_lines[last:], found.separator)[0]
+    rows.body(ends | {index[-1] + n - 1: line for n, line in below.items()}, found, settings, data)
+    _fill(data, parsed, index, found, parser, settings)
+    return True
+
+
+def _is_row(line: str, found: Layout) -> bool:
+    is_other = lines.is_blank(line, found.separator) or rows.is_footnote(line, found)
+    return not (is_other or line.startswith("# "))
+
+
+def _pieces(path: Path, start: int, end: int) -> Iterator[pa.NativeFile]:
+    with path.open("rb") as file, pa.OSFile(str(path)) as source:
+        while start < end:
+            file.seek(start + PIECE_BYTES)
+            stop = min(end, start + PIECE_BYTES + len(file.readline()))
+            yield source.get_stream(start, stop - start)
+            start = stop
+
+
+def _hides_lines(parsed: list[Any], found: Layout) -> bool:
+    """Whether a comment, a ruler, a repeated header or a quoted line break lies among the rows."""
+    for place, column in enumerate(parsed):
+        if isinstance(column, pd.Categorical):
+            odd = r"[\r\n]" if place else r"[\r\n]|^ *#|^---"
+            cells = column.categories
+            if cells.str.contains(odd).any() or (cells == found.names[place]).any():
+                return True
+    return False
+
+
 def _fill(
-    data: Data, parsed: list[pd.Series], found: Layout, measured: bulk.Measured, settings: Settings
+    data: Data, parsed: list[Any], index: pd.Index, found: Layout, parser: Parser, settings: Settings
 ) -> None:
-    data.decimal = settings.decimal or measured.decimal or columns.decimal_mark(parsed, found, data)
-    data.na_is_missing = measured.has_na
-    columns.fill(data, parsed, found, settings.missing)
+    cells = [pd.Series(column, index, copy=False) for column in parsed]
+    data.decimal = settings.decimal or parser.decimal or columns.decimal_mark(cells, found, data)
+    data.na_is_missing = parser.has_na
+    columns.fill(data, cells, found, settings.missing)
