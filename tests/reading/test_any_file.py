@@ -80,7 +80,11 @@ def as_text(rng, rows):
     def cell(value):
         if isinstance(value, str):
             return value or (absent if separator == " " else "")
-        return absent if np.isnan(value) else repr(float(value)).removesuffix(".0").replace(".", decimal)
+        return (
+            absent
+            if np.isnan(value)
+            else repr(float(value)).removesuffix(".0").replace(".", decimal)
+        )
 
     text = io.StringIO()
     quoting = pick(rng, [csv.QUOTE_MINIMAL, csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
@@ -140,7 +144,18 @@ def test_clean_data_lose_no_row_and_raise_no_doubt():
         assert len(as_data(frame).frame) == len(frame)
 
 
-PIECES = [*',;\t|" #\n\n\n\r.-=\x1f\x0c\u2028', "1", "2,5", "0.5", "x", "y", "NA", "Total", "é", "2020"]
+PIECES = [
+    *',;\t|" #\n\n\n\r.-=\x1f\x0c\u2028',
+    "1",
+    "2,5",
+    "0.5",
+    "x",
+    "y",
+    "NA",
+    "Total",
+    "é",
+    "2020",
+]
 GIVEN = st.fixed_dictionaries(
     {},
     optional={

@@ -127,7 +127,10 @@ def _spellings(cells: list[str], values: Array) -> pd.Categorical | None:
     if different == known.sum():
         return None
     written = pd.Categorical(
-        [_SAME_LABEL.sub("", cell) if is_known else None for cell, is_known in zip(cells, known, strict=True)]
+        [
+            _SAME_LABEL.sub("", cell) if is_known else None
+            for cell, is_known in zip(cells, known, strict=True)
+        ]
     )
     return written if len(written.categories) > different else None
 

@@ -26,7 +26,7 @@ def split(line: str, separator: str) -> list[str]:
 
 
 def is_blank(line: str, separator: str) -> bool:
-    return not line.strip(f'{separator} \t"') or bool(_RULER.fullmatch(line))
+    return not line.strip(f'{separator} \t"').strip() or bool(_RULER.fullmatch(line))
 
 
 def is_comment(line: str) -> bool:

@@ -3,10 +3,11 @@
 import re
 from enum import Enum
 
+import numpy as np
 import pandas as pd
 
 from testimator.reading import numerals
-from testimator.reading.evidence import BY_NAME, Statistic
+from testimator.reading.evidence import BY_NAME, Statistic, total
 
 
 class Look(Enum):
@@ -34,6 +35,17 @@ class Labels:
         """The statistics that the row's labels name, if these are its own."""
         found = [each for column in self.columns for each in _named(column.array[row])]
         return found if found and self.look(row) is Look.SUMMARY else []
+
+    def totals_like(self, row: int) -> list[int]:
+        """If the row is called a total: it, and the few others that are."""
+        for column in self.columns:
+            if total in _named(label := column.array[row]):
+                is_total = column.astype(str).str.contains("total", case=False).to_numpy(bool)
+                if is_total[row] and 3 * is_total.sum() <= len(column):
+                    return np.flatnonzero(is_total).tolist()
+                if (column == label).sum() == 1:
+                    return [row]
+        return []
 
 
 def _named(label: object) -> list[Statistic]:

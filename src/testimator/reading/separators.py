@@ -22,7 +22,7 @@ def usual_width(lines: Lines, separator: str) -> int:
     """The commonest number of cells; 1 if too few lines are split at all."""
     widths = Counter(len(split(line, separator)) for line in _plain(lines))
     width = max(widths, key=lambda width: (width > 1, widths[width], width), default=1)
-    return width if widths[width] >= max(min(2, len(lines)), widths[1] / 3) else 1
+    return width if width and widths[width] >= max(min(2, len(lines)), widths[1] / 3) else 1
 
 
 def find(head: list[str]) -> str | None:
@@ -36,7 +36,7 @@ def find(head: list[str]) -> str | None:
 
 def _rank(lines: Lines, separator: str) -> tuple[int, tuple[bool, ...]]:
     """How many lines have the usual width, and what speaks for the mark, the weightiest first."""
-    if (width := usual_width(lines, separator)) == 1:
+    if (width := usual_width(lines, separator)) <= 1:
         return 0, ()
     rows = [row for line in _plain(lines) if len(row := split(line, separator)) == width]
     sample = rows[: max(5, SAMPLE_CELLS // width)]
@@ -55,7 +55,9 @@ def _holds_several(cell: str, separator: str) -> bool:
         return False
     if re.search(r'"[ ,;\t|]"', cell):
         return True
-    if len(words := cell.split()) > 1 and all(map(numerals.is_number, words)):
+    numbers = list(filter(numerals.is_number, words := cell.split()))
+    is_measured = separator == "\t" and any("." in number for number in numbers)
+    if len(words) > 1 and (numbers == words or is_measured):
         return True
     pieces = re.split(r"[\t;|]|,(?! )" if separator != SPACES else "[;|,]", cell)
     return len(pieces) > 1 and any(map(numerals.is_number, pieces))

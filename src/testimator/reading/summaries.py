@@ -32,6 +32,7 @@ class Search:
                     rows, left = self._remaining()
                     search(rows[::step], left[::step])
             self._total_anywhere(*self._remaining())
+            self._stale_totals(*self._remaining())
 
     def _remaining(self) -> tuple[Array, Array]:
         rows, taken = np.arange(len(self.values)), self.evident + self.in_doubt
@@ -84,8 +85,6 @@ class Search:
                 self.evident += [row for row in later if row not in unexplained]
                 self.in_doubt += unexplained
                 return
-        if _is_stale_total(values[-1], values[:-1], total in self.labels.named(rows[-1])):
-            self.in_doubt.append(rows[-1])
 
     def _subtotals(self, rows: Array, values: Array) -> None:
         """Rows that each summarise the run of rows since the last such row."""
@@ -119,7 +118,10 @@ class Search:
             evidence = weigh(values[end], values[start:end], nearby, USUAL)
             if evidence.strength < 0.5 or (end == start + 1 and not evidence.is_unanimous):
                 continue
-            is_strong, is_marked = evidence.strength >= 1.5, self.labels.look(rows[end]) != Look.CASE
+            is_strong, is_marked = (
+                evidence.strength >= 1.5,
+                self.labels.look(rows[end]) != Look.CASE,
+            )
             if evidence.is_unanimous and (is_strong or is_marked):
                 return int(end), evidence
             if is_marked or (is_strong and evidence.is_total):
@@ -142,13 +144,28 @@ class Search:
                 if self._judge(rows[place], weigh(row, cases, cases, [total]), handicap):
                     return
 
+    def _stale_totals(self, rows: Array, values: Array) -> None:
+        """Rows that dwarf the rest, as totals do after the cases were edited or filtered."""
+        if len(rows) < 3:
+            return
+        sizes = np.abs(values)
+        for place in sorted(set(np.nan_to_num(sizes).argmax(axis=0))):
+            if alike := self.labels.totals_like(rows[place]):
+                called_totals = np.isin(rows, alike)
+                times = sizes[place] / np.fmax.reduce(sizes[~called_totals], initial=0)
+                if 2 * (times > 1.5).sum() >= np.isfinite(sizes[place]).sum():
+                    self.in_doubt += list(rows[called_totals])
+                    self.in_doubt += [
+                        r for r in rows[-EDGE:] if r not in alike and self.labels.named(r)
+                    ]
+                    return
+            elif place in (0, len(rows) - 1) and _is_about_the_sum(values, place):
+                self.in_doubt.append(rows[place])
+                return
 
-def _is_stale_total(row: Array, cases: Array, is_named: bool) -> bool:
-    """Whether the row dwarfs the cases, as their total would after they were edited or filtered."""
-    filled = np.isfinite(row)
-    times = (np.abs(row) / np.fmax.reduce(np.abs(cases)))[filled]
-    if is_named:
-        return bool(filled.any() and (times > 1.5).mean() >= 0.5)
-    if len(times) < 2 or not (times > 3).all():
-        return False
-    return bool((np.abs(row / np.nansum(cases, axis=0) - 1)[filled] < 0.15).all())
+
+def _is_about_the_sum(values: Array, place: int) -> bool:
+    filled = np.isfinite(values[place])
+    row, cases = values[place, filled], np.delete(values, place, axis=0)[:, filled]
+    dwarfs = np.abs(row) > 3 * np.fmax.reduce(np.abs(cases))
+    return len(row) > 1 and (dwarfs & (np.abs(row / np.nansum(cases, axis=0) - 1) < 0.15)).all()

@@ -118,11 +118,15 @@ def _read_in_place(path: Path, settings: Settings, data: Data) -> bool:
         return False
     text, encoding = _decode(b"".join(top), data)
     found, sample = _find_layout(text, settings, data)
-    first_rows = {n: line for n, line in sample.items() if n >= found.first_row and _is_row(line, found)}
+    first_rows = {
+        n: line for n, line in sample.items() if n >= found.first_row and _is_row(line, found)
+    }
     last_lines = _decode(b"".join(bottom), data)[0]
     last = max((i for i, line in enumerate(last_lines) if _is_row(line, found)), default=None)
     # pyarrow knows neither runs of spaces nor a space before a quotation.
-    is_spaced = found.separator == SPACES or any(f'{found.separator} "' in line for line in first_rows.values())
+    is_spaced = found.separator == SPACES or any(
+        f'{found.separator} "' in line for line in first_rows.values()
+    )
     if is_spaced or found.width == 1 or not first_rows or last is None:
         return False
 
@@ -171,7 +175,12 @@ def _hides_lines(parsed: list[Any], found: Layout) -> bool:
 
 
 def _fill(
-    data: Data, parsed: list[Any], index: pd.Index, found: Layout, parser: Parser, settings: Settings
+    data: Data,
+    parsed: list[Any],
+    index: pd.Index,
+    found: Layout,
+    parser: Parser,
+    settings: Settings,
 ) -> None:
     cells = [pd.Series(column, index, copy=False) for column in parsed]
     data.decimal = settings.decimal or parser.decimal or columns.decimal_mark(cells, found, data)
