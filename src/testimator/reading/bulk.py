@@ -45,7 +45,7 @@ class Parser:
         return cls(width, measured, mark, nulls, any("NA" in cells[place] for place in measured))
 
     def parse(self, pieces: Pieces, marks: csv.ParseOptions, encoding: str = "utf8") -> list[Any]:
-        """An array of floats or a `Categorical` for each column. Irregular rows raise ValueError."""
+        """An array of floats or a `Categorical` for each column. An odd row raises ValueError."""
         while True:
             try:
                 columns = self._columns(pieces, marks, encoding)

@@ -1,6 +1,5 @@
 """Set aside the rows of totals and averages that people keep beside their data."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -13,9 +12,6 @@ from testimator.reading.data import LARGEST, Data
 from testimator.reading.looks import Labels
 from testimator.reading.summaries import Search
 
-TOTAL = re.compile(
-    r"((grand|row|col(umn)?) )?(totals?|sums?|all|overall|gesamt|summe)\W*(\(.*\))?", re.IGNORECASE
-)
 MOST_CELLS = 3e6
 """Of a larger table, a few columns are evidence enough."""
 
