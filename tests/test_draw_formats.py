@@ -106,6 +106,12 @@ def test_brms_loses_its_priors_and_copies():
     assert draws(full, reduced, parameters="Intercept").parameters == ["Intercept"]
 
 
+def test_words_and_empty_counters_are_left_out(save):
+    extras = {".chain": np.nan, ".iteration": np.nan, ".draw": range(N), "model": "wide"}
+    decision = draws(save(FULL.assign(**extras).to_csv(index=False, na_rep="NA")), REDUCED)
+    assert decision.margin == MARGIN and set(decision.left_out["full"]) == set(extras)
+
+
 def dataset(frame, **more):
     by_chain = {name: np.reshape(each, (4, -1)) for name, each in (dict(frame) | more).items()}
     variables = {name: (("chain", "draw"), each) for name, each in by_chain.items()}
@@ -147,6 +153,7 @@ def test_lp_and_deviance_are_parameters_in_arviz_but_not_from_jags():
     full, reduced = (dataset(each.rename(columns=names)) for each in (FULL, REDUCED))
     assert draws(full, reduced).margin == MARGIN
     jags = draws(FULL.assign(deviance=NOISE, X=np.arange(N), chain=CHAIN), REDUCED)
+    assert draws(dict(FULL, iteration=range(N)), REDUCED).margin == MARGIN
     assert jags.margin == MARGIN and list(jags.left_out["full"]) == ["deviance", "X", "chain"]
 
 

@@ -12,7 +12,7 @@ from testimator.options import Option
 from testimator.reading.data import ROW_LABELS, Data
 from testimator.reading.files import as_data
 from testimator.reading.numerals import is_number
-from testimator.reading.settings import Reading
+from testimator.reading.settings import Reading, Settings
 from testimator.replay import replay
 from testimator.results.decision import Estimates, classical_test
 from testimator.results.means import MeansDecision
@@ -63,7 +63,7 @@ def means(
     given = {"variance": variance} if se is None else {"se": se}
     given["prior_mean"] = 0.0 if prior_mean is None else prior_mean
     rows, values, errors, centre = _groups(data, str(value), given)
-    if options.names(reading.get("drop_rows")) != ["none"]:
+    if not Settings.of(reading).keeps_every_row:
         _refuse_pooled_rows(data, rows, values, errors)
 
     weights = family.precision_weights(errors) if loss == "weighted" else np.ones(len(errors))

@@ -19,7 +19,7 @@ from testimator.reading.counts import Counts, count_complaint, invalid_counts, t
 from testimator.reading.cross_tables import cross_table, stacked_tables
 from testimator.reading.data import Data
 from testimator.reading.files import as_table
-from testimator.reading.settings import Reading
+from testimator.reading.settings import Reading, Settings
 from testimator.reading.totals import without_summaries
 from testimator.results.decision import Decision, Estimates, classical_test
 from testimator.results.table import StackDecision, StrataDecision, TableDecision
@@ -70,7 +70,7 @@ def table(
 
     data = as_table(data, **reading)
     given = [str(given)] if data.has(str(given)) and given is not None else options.names(given)
-    as_read, counts = _read(data, rows, columns, count, given, reading.get("drop_rows"))
+    as_read, counts = _read(data, rows, columns, count, given, Settings.of(reading))
     strata = Table(counts.values)
     if not strata.df.any():
         raise data.error("no stratum has counts in two rows and two columns")
@@ -117,7 +117,7 @@ def table(
 
 
 def _read(
-    data: Data, rows: Any, columns: Any, count: Any, given: list[str], drop_rows: Any
+    data: Data, rows: Any, columns: Any, count: Any, given: list[str], settings: Settings
 ) -> tuple[Counts, Counts]:
     """The counts as they stand, and without their totals and empty lines."""
     is_crossed = rows is None and columns is None and count is None
@@ -130,9 +130,9 @@ def _read(
         return as_read, margins.without_empty_lines(as_read, data)
     else:
         as_read = tabulate(data, str(rows), str(columns), str(count), given)
-    # A bare array is taken as given, and `drop_rows` settles the file's rows.
-    asks = (data.is_file or data.has_names) and options.names(drop_rows) != ["none"]
-    axes = [1, 2, 0] if drop_rows is None else [2] if is_crossed else []
+    # A bare array is taken as given. A cross-table's Total column goes even if its rows all stay.
+    asks = (data.is_file or data.has_names) and not settings.keeps_every_row
+    axes = [1, 2, 0] if not settings.keeps_every_row else [2] if is_crossed else []
     counts = margins.without_empty_lines(margins.without_totals(as_read, data, axes, asks), data)
     margins.refuse_percentages(counts, data)
     return as_read, counts

@@ -26,7 +26,7 @@ def cross_table(data: Data, read_cells: Callable[[Data, str], Array] = read_coun
     if ends_in_count and not data.column(rest[-2]).is_unique:
         raise data.error(f"this seems to list cells; {_LONG}, and count {rest[-1]!r}")
     if words := [name for name in words if name != first]:
-        raise data.error(f"holds words, not counts; {_LONG}", words[0])
+        raise data.error(f"holds words, not counts; {_LONG}, or remove the column", words[0])
     if data.is_numeric(first) and (data.is_file or data.has_names):
         _refuse_coded_cells(data)
     if not _labels_rows(data, first):

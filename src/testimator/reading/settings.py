@@ -62,6 +62,10 @@ class Settings:
         marks = np.ravel(np.asarray(given.get("missing", []), object))
         return cls(**checked, missing=frozenset(str(mark).strip() for mark in marks))
 
+    @property
+    def keeps_every_row(self) -> bool:
+        return self.drop_rows == frozenset()
+
     def require_unset(self, names: Sequence[str], source: str, kind: str) -> None:
         if given := [name for name in names if getattr(self, name) is not None]:
             raise InputError(f"{source}: {kind} has no use for `{given[0]}`")

@@ -70,12 +70,15 @@ def _posterior(held: Any, source: str) -> Any:
     return held if hasattr(held, "data_vars") else held.to_dataset(name=held.name or "theta")
 
 
-def from_mapping(held: Mapping[Any, Any], source: str) -> Sample:
-    """Arrays of (draw, ...), as NumPyro and CmdStanPy give them, or ArviZ's (chain, draw, ...)."""
+def as_arrays(held: Mapping[Any, Any], source: str) -> dict[str, Array]:
     try:
-        arrays = {str(name): np.asarray(values) for name, values in held.items()}
+        return {str(name): np.asarray(values) for name, values in held.items()}
     except (ValueError, TypeError) as error:
         raise InputError(f"{source}: each variable's draws must be one array") from error
+
+
+def from_mapping(arrays: dict[str, Array], source: str) -> Sample:
+    """Arrays of (draw, ...), as NumPyro and CmdStanPy give them, or ArviZ's (chain, draw, ...)."""
     if odd := [name for name, each in arrays.items() if each.dtype.kind not in "biufc"]:
         raise InputError(f"{source}: {listing(map(repr, odd))} must hold numbers only")
     leading = _axes_of_draws({name: each.shape for name, each in arrays.items()}, source)

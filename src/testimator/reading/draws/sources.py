@@ -14,7 +14,7 @@ from testimator.errors import InputError
 from testimator.reading.draws import arrays
 from testimator.reading.draws.names import LOG_WEIGHT
 from testimator.reading.draws.sample import FEWEST_DRAWS, Sample, joined
-from testimator.reading.draws.tables import from_table
+from testimator.reading.draws.tables import from_table, numbers_the_draws
 from testimator.reading.files import as_table
 from testimator.reading.settings import Reading
 
@@ -49,9 +49,10 @@ def _read(source: Any, name: str, **reading: Unpack[Reading]) -> Sample:
     if isinstance(source, Mapping):
         if isinstance(group := source.get("posterior", source.get("/posterior")), Mapping):
             return _read(group, name)
-        is_numbered = any(str(key).strip("._").lower() in ("chain", "draw") for key in source)
-        if not is_numbered:
-            return arrays.from_mapping(source, name)
+        held = arrays.as_arrays(source, name)
+        is_flat = all(each.ndim == 1 for each in held.values())
+        if not (is_flat and any(numbers_the_draws(key, held) for key in held)):
+            return arrays.from_mapping(held, name)
     if isinstance(source, pd.DataFrame):
         source = _with_its_index(source)
     data = as_table(source, **reading)

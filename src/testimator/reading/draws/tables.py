@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -46,35 +47,45 @@ def from_table(data: Data, source: str) -> Sample:
     require_distinct(names, source)
 
     frame = data.frame.set_axis(names, axis=1)
-    numbering = [name for name in names if _numbers_the_draws(name, frame)]
+    numbering = [name for name in names if numbers_the_draws(name, frame)]
     order, lengths = _chains(frame[numbering], first, source)
-    sure = set(stan.sampled(data, names))
-    left_out = {name: why for name, why in no_parameters(names).items() if name not in sure}
-    if is_from_brms(names):  # Its copies are what Stan samples.
-        left_out = no_parameters(names)
-    if not sure and "lp__" not in names:
-        kept_by_sampler = _DENSITIES | (_TURING if "hamiltonian_energy" in names else set())
-        left_out |= {name: SAMPLER for name in names if name.lower() in kept_by_sampler}
+    sampled, settings = set(stan.sampled(data, names)), stan.settings_of(data)
+    left_out = _by_convention(names, sampled)
     left_out |= {name: f"in ArviZ's {group}" for name, group in parsed if group != "posterior"}
     left_out |= dict.fromkeys(numbering, NUMBERING)
+    columns = {name: values[order] for name, values in _columns(data, frame, left_out)}
+    left_out = {name: "not numbers" for name in names if name not in columns} | left_out
 
-    numeric = frame.loc[:, [dtype.kind in "biuf" for dtype in frame.dtypes]]
-    block = dict(zip(numeric, numeric.to_numpy(float)[order].T, strict=True))
-    columns = {
-        name: block[name] if name in block else _numbers(data, heading, frame[name])[order]
-        for name, heading in zip(names, data.names, strict=True)
-        if name in block or name not in left_out
-    }
-    settings = stan.settings_of(data)
-    is_generated = settings.get("method") == "generate_quantities"
-    doubtful = [
-        name
-        for name in (names if sure or is_generated else [])
-        if name not in sure and name not in left_out and not _is_brms_intercept(name, left_out)
-    ]
+    shows_derived = sampled or settings.get("method") == "generate_quantities"
+    others = [name for name in names if name not in sampled and name not in left_out]
+    doubtful = [name for name in others if shows_derived and not _is_brms_intercept(name, left_out)]
     # Stan's comments were read, not skipped.
     notices = [text for text in data.notices if not (settings and "the comments" in text)]
     return Sample(source, columns, lengths, left_out, doubtful, notices)
+
+
+def _by_convention(names: list[str], sampled: set[str]) -> dict[str, str]:
+    """What Stan sampled is a parameter under any name, except for the copies that brms samples."""
+    left_out = no_parameters(names)
+    if not sampled and "lp__" not in names:
+        kept_by_sampler = _DENSITIES | (_TURING if "hamiltonian_energy" in names else set())
+        left_out |= {name: SAMPLER for name in names if name.lower() in kept_by_sampler}
+    if is_from_brms(names):
+        return left_out
+    return {name: reason for name, reason in left_out.items() if name not in sampled}
+
+
+def _columns(
+    data: Data, frame: pd.DataFrame, left_out: dict[str, str]
+) -> Iterator[tuple[str, Array]]:
+    """Those that hold numbers. The typed ones come in one block, which is quick for thousands."""
+    numeric = frame.loc[:, [dtype.kind in "biuf" for dtype in frame.dtypes]]
+    block = dict(zip(numeric, numeric.to_numpy(float).T, strict=True))
+    for name, heading in zip(frame, data.names, strict=True):
+        if name in block:
+            yield name, block[name]
+        elif name not in left_out and (values := _numbers(data, heading)) is not None:
+            yield name, values
 
 
 def _require_draws(data: Data, source: str) -> None:
@@ -107,16 +118,16 @@ def _parsed(heading: str) -> tuple[str, str]:
     return element_name(name if group == "posterior" else f"{group}.{name}"), group
 
 
-def _numbers_the_draws(name: str, frame: pd.DataFrame) -> bool:
+def numbers_the_draws(name: str, table: pd.DataFrame | dict[str, Array]) -> bool:
     """By its name and its values: a coefficient may be called X or iteration."""
     if _ROW_NAME.fullmatch(name):
         return True
     if not (_CHAIN.fullmatch(name) or _DRAW.fullmatch(name) or _ROW_NUMBER.fullmatch(name)):
         return False
-    column = frame[name]
+    column = pd.Series(table[name])
     if column.dtype.kind not in "iuf":
         return bool(_CHAIN.fullmatch(name))
-    is_whole = bool((column % 1 == 0).all())
+    is_whole = bool((column.dropna() % 1 == 0).all())
     if _ROW_NUMBER.fullmatch(name):
         return is_whole and (column.is_unique or (column.diff() == 1).mean() > 0.9)
     return is_whole
@@ -125,13 +136,14 @@ def _numbers_the_draws(name: str, frame: pd.DataFrame) -> bool:
 def _chains(numbering: pd.DataFrame, first: int, source: str) -> tuple[Any, list[int]]:
     """The rows that are draws, chain after chain, and the chains' lengths."""
     rows = np.arange(first, len(numbering))
+    numbering = numbering.dropna(axis=1)  # tidybayes has NA where it lost track of the chains.
     chain = next(filter(_CHAIN.fullmatch, numbering), None)
     draw = next(filter(_DRAW.fullmatch, numbering), None)
     if not len(rows) or not (chain or draw):
         return slice(first, None), [len(rows)]
     counter = numbering[draw].to_numpy()[rows] if draw else rows
     if chain:
-        codes = pd.factorize(numbering[chain], use_na_sentinel=False)[0][rows]
+        codes = pd.factorize(numbering[chain])[0][rows]
     else:  # A count that starts over is a new chain, unless the rows are just out of order.
         restarts = (np.diff(counter, prepend=counter[0]) < 0) & (counter == counter.min())
         codes = np.cumsum(restarts)
@@ -143,11 +155,12 @@ def _chains(numbering: pd.DataFrame, first: int, source: str) -> tuple[Any, list
     return rows[np.lexsort((counter, codes))], [int(n) for n in np.bincount(codes) if n]
 
 
-def _numbers(data: Data, heading: str, column: pd.Series) -> Array:
+def _numbers(data: Data, heading: str) -> Array | None:
     """R writes -Inf and Stan nan, which are harmless in a column that is not used."""
-    with suppress(ValueError, TypeError):
-        return np.asarray(column, float)
-    return data.numbers(heading)
+    if (column := data.column(heading)).dtype.kind == "O":
+        with suppress(ValueError, TypeError):
+            return np.asarray(column, float)
+    return data.numbers(heading) if data.is_numeric(heading) else None
 
 
 def _is_brms_intercept(name: str, left_out: dict[str, str]) -> bool:
