@@ -35,11 +35,11 @@ class Contest:
         fit = Fit(self.candidates.largest, self.response)
         return float(np.sqrt(fit.rss / fit.residual_df))
 
-    def _replay(self, truth: Model, procedure: Callable[[Response], Array]) -> Array:
-        """With the fit of one model as the truth. Larger models vary less, so need fewer."""
-        largest, mean = self.candidates.largest, Fit(truth, self.response).fitted
+    def _replay(self, mean: Array, procedure: Callable[[Response], Array]) -> Array:
+        """Larger models vary less, and so need fewer replays."""
+        largest = self.candidates.largest
         simulate = partial(simulate_balanced, mean, self.noise, self.response.n, largest)
-        return replay(simulate, procedure, times=int(np.clip(4e5 // largest.size**2, 50, 1000)) * 4)
+        return replay(simulate, procedure, times=int(np.clip(4e5 // largest.size**2, 200, 4000)))
 
     def level(self, loss: str) -> Numbers:
         """The first test's level, with the reduced fit as truth; along a grid, its range."""
@@ -48,15 +48,16 @@ class Contest:
             return normal.implied_f_level(full.size - reduced.size, self.response.n - full.size)
         if self.noise == 0:
             return None
+        null = Fit(reduced, self.response).fitted
         pair, made = Candidates([full, reduced], full), self.loss(loss)
 
         def rejects(prior: Prior, simulated: Response) -> Array:
             return ~pair.chain(simulated, prior, made).overall.keeps_reduced
 
         if np.ndim(self.prior.n0) == 0:
-            return self._replay(reduced, partial(rejects, self.prior)).mean()
+            return self._replay(null, partial(rejects, self.prior)).mean()
         knots = expected.knots(self.prior.n0)
-        levels = [self._replay(reduced, partial(rejects, Prior(n0))).mean() for n0 in knots]
+        levels = [self._replay(null, partial(rejects, Prior(n0))).mean() for n0 in knots]
         return [min(levels), max(levels)]
 
     def expectation(self, loss: str, chain: Chain) -> Expectation:
@@ -75,8 +76,12 @@ class Contest:
         return expected.along_grid(reported, chain.depth, self.prior.n0, outcomes)
 
     def _outcomes(self, loss: Loss, winner: int) -> Array:
-        model = self.candidates.models[winner]
-        truth = Fit(model, self.response).effects @ loss.view(model).T
+        largest, model = self.candidates.largest, self.candidates.models[winner]
+        mean = Fit(model, self.response).fitted
+        missed = Fit(largest, self.response).fitted - mean
+        chance = (largest.size - model.size) * self.noise**2
+        mean = mean + expected.real_share(squared_norm(missed), chance) * missed
+        truth = mean @ largest.basis @ loss.view(largest).T
 
         def reported_and_real(simulated: Response) -> Array:
             chain = self.candidates.chain(simulated, self.prior, loss)
@@ -86,4 +91,4 @@ class Contest:
                 [chain.overall.reported, real[chain.depth, range(real.shape[1])]]
             )
 
-        return self._replay(model, reported_and_real)
+        return self._replay(mean, reported_and_real)

@@ -23,6 +23,15 @@ class Expectation:
     """The reason, where there is no `loss`."""
 
 
+def real_share(missed: float, by_chance: float) -> float:
+    """How much of the way from the winner's fit to the largest model's the truth lies.
+
+    `missed` is their squared distance, and `by_chance` its mean if the winner is true. The share is
+    mostly 0, but of two models that are not nested, both may be plainly wrong.
+    """
+    return float(np.sqrt(1 - by_chance / missed)) if missed > by_chance > 0 else 0.0
+
+
 def shortfall(outcomes: Array) -> float:
     """The real loss over the reported one. `outcomes` has a row (reported, real) per replay."""
     reported, real = outcomes.mean(axis=0)

@@ -101,7 +101,8 @@ def _within(x: Value, table: Value) -> Truth:
 
 
 def _ifelse(test: Value, yes: Value, no: Value) -> Value:
-    test = truth(test)
+    if np.ndim(test := truth(test)) == 0:
+        raise FormulaError("the test is the same in every row")
     if any(isinstance(each, Factor | str) for each in (yes, no)):
         yes, no = _on_common_levels(yes, no)
         codes = np.select([test == 1, test == 0], [yes.codes, no.codes], -1)
@@ -123,7 +124,7 @@ def _factor(x: Value, contrast: Value = None, levels: Value = None, labels: Valu
     """Both R's factor(g, levels) and its C(g, contrast)."""
     x = factor(x)
     if contrast is not None and not isinstance(contrast, Contrast):
-        contrast, levels, labels = None, contrast, labels or levels
+        contrast, levels, labels = None, contrast, labels if levels is None else levels
     if levels is not None:
         listed = list(dict.fromkeys(map(label, several(levels))))
         if left_out := [level for level in x.levels if places([level], listed) == [-1]]:

@@ -102,7 +102,7 @@ def _b_splines(x: Array, df: Value, knots: Value, degree: int, least_df: int) ->
     from scipy.interpolate import BSpline
 
     if knots is None:
-        spans = whole(df or least_df, "df", least_df, MOST_KNOTS) - least_df + 1
+        spans = whole(least_df if df is None else df, "df", least_df, MOST_KNOTS) - least_df + 1
         inner = np.quantile(x, np.arange(1, spans) / spans)
     else:
         inner = np.sort([float(label(numbers(each))) for each in several(knots)])
