@@ -46,7 +46,9 @@ def cell(data, full, reduced, loss, signals, samples, rng):
     design = np.column_stack(models.frame.columns)
     centring = np.eye(len(truth))
     centring[0] = design.mean(axis=0)
-    view = {"fit": design / np.sqrt(n), "difference": centring, "control": contest.point[None]}[loss]
+    view = {"fit": design / np.sqrt(n), "difference": centring, "control": contest.point[None]}[
+        loss
+    ]
 
     many = simulate_responses(models.triangle @ truth, 1, n, largest, 20_000, rng)
     chain, estimates = replace(contest, response=many).chain(loss), np.zeros((20_000, len(truth)))
@@ -57,12 +59,18 @@ def cell(data, full, reduced, loss, signals, samples, rng):
 
     expected, covered = [], []
     for index in range(samples):
-        one = replace(contest, response=Response(n, many.coordinates[index], many.unexplained[index]))
+        one = replace(
+            contest, response=Response(n, many.coordinates[index], many.unexplained[index])
+        )
         chosen, whole = one.chain(loss), Posterior(Fit(largest, one.response))
         expected.append(one.expectation(loss, chosen).loss)
         posteriors = candidates.posteriors(one.response, one.prior)
-        lower, upper = np.transpose([*Inference.of(models, posteriors, chosen.depth, whole).intervals.values()])
-        covered.append(np.mean((lower <= truth[largest.columns]) & (truth[largest.columns] <= upper)))
+        lower, upper = np.transpose(
+            [*Inference.of(models, posteriors, chosen.depth, whole).intervals.values()]
+        )
+        covered.append(
+            np.mean((lower <= truth[largest.columns]) & (truth[largest.columns] <= upper))
+        )
     dropped = largest.size - candidates.models[1].size
     return {
         "reported": chain.overall.reported.mean() / real,
@@ -78,7 +86,9 @@ def main(samples=400, seed=1):
         for kind, full, reduced in comparisons(terms):
             data = regression_data(n, terms, 0, rng.choice([0, 0.5, 0.8]), rng.integers(2**32))
             found = cell(data, full, reduced, loss, TRUTHS[truth], samples, rng)
-            cells.append({"kind": kind, "loss": loss, "truth": truth, "n": n, "terms": terms} | found)
+            cells.append(
+                {"kind": kind, "loss": loss, "truth": truth, "n": n, "terms": terms} | found
+            )
     return pd.DataFrame(cells)
 
 

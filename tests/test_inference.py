@@ -34,7 +34,7 @@ def test_the_expected_loss_is_the_pretest_estimators_risk():
 @pytest.mark.parametrize("loss", ["fit", "difference", "control"])
 def test_a_clear_winner_loses_what_it_reports(base, loss):
     decision = regression(base.eval("y = y + 9 * b"), FULL, REDUCED, loss, at="a=1,b=1,c=0")
-    assert decision.expected_loss == approx(decision.reported_loss * 24 / 26, rel=0.03)
+    assert decision.expected_loss == approx(decision.reported_loss * 24 / 26, rel=0.002)
 
 
 def test_of_two_wrong_models_the_expected_loss_counts_the_bias(base):
@@ -64,7 +64,9 @@ def test_intervals_are_those_of_the_full_model(base, interval, column):
     decision = regression(data, "y ~ a + b + c + g", "y ~ a + c + g")
     full, reduced = (smf.ols(f, data).fit() for f in decision.formulas)
     assert decision.selected == "reduced"
-    assert pd.DataFrame(decision.intervals).T.loc[full.params.index].values == approx(full.conf_int().values)
+    assert pd.DataFrame(decision.intervals).T.loc[full.params.index].values == approx(
+        full.conf_int().values
+    )
     found = pickle.loads(pickle.dumps(decision)).predict(data.tail(2), interval, 0.9)
     expected = full.get_prediction(data.tail(2)).summary_frame(0.1)
     assert found.estimate.to_dict() == approx(reduced.predict(data.tail(2)).to_dict())
@@ -85,7 +87,9 @@ def test_under_a_g_prior_intervals_are_those_of_posterior_draws(base):
     mean = np.linalg.solve(precision, x.T @ y + n0 * x.T @ x @ prior)
     squares = y @ y + n0 * prior @ x.T @ x @ prior - mean @ precision @ mean
     sigma = np.sqrt(squares / rng.chisquare(n, 400_000))
-    betas = mean + sigma[:, None] * rng.multivariate_normal([0, 0], np.linalg.inv(precision), 400_000)
+    betas = mean + sigma[:, None] * rng.multivariate_normal(
+        [0, 0], np.linalg.inv(precision), 400_000
+    )
     future = betas @ [1, 2] + sigma * rng.standard_normal(400_000)
     decision = regression(base, "y ~ a", "y ~ 1", n0=n0)
     assert decision.intervals["a"] == approx(np.quantile(betas[:, 1], [0.025, 0.975]), abs=0.005)

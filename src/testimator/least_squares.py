@@ -227,5 +227,7 @@ def simulate_balanced(
     middles = (np.arange(replicates) + 0.5) / replicates
     scores = special.ndtri(middles)
     noise = rng.permuted(np.tile(scores / scores.std(), (within.size, 1)), axis=1).T
+    if replicates >= 10 * within.size:  # Then the columns can be made uncorrelated too.
+        noise = noise @ invert(np.linalg.cholesky(noise.T @ noise / replicates).T)
     unexplained = special.chdtri(n - within.size, middles)
     return Response(n, mean + sd * noise @ within.basis.T, sd**2 * unexplained)

@@ -48,7 +48,9 @@ def test_weights_in_many_rows_agree_with_statsmodels():
     rng = np.random.default_rng(1)
     data = pd.DataFrame(rng.uniform(1, 2, (20_000, 4)), columns=list("yabw"))
     found = regression(data, "y ~ a + b", "y ~ a", weights="w").to_frame()["full"]
-    assert found.to_dict() == approx(smf.wls("y ~ a + b", data, weights=data.w).fit().params.to_dict())
+    assert found.to_dict() == approx(
+        smf.wls("y ~ a + b", data, weights=data.w).fit().params.to_dict()
+    )
 
 
 def test_an_offset_fixes_a_coefficient(base):

@@ -57,7 +57,24 @@ def test_no_formula_reaches_pythons_compiler(monkeypatch):
     assert names == expected
 
 
-ATOMS = ["a", "b", "g", "t", "m", "y", ".", "0", "1", "2", "0.5", "'u'", "TRUE", "NA", "Inf", "trend"]
+ATOMS = [
+    "a",
+    "b",
+    "g",
+    "t",
+    "m",
+    "y",
+    ".",
+    "0",
+    "1",
+    "2",
+    "0.5",
+    "'u'",
+    "TRUE",
+    "NA",
+    "Inf",
+    "trend",
+]
 OPERATORS = ["+", "-", "*", "/", ":", "^", "%in%", "%%", "==", "<", "&", "|", "~"]
 KEYWORDS = ["", "", "", "df=", "levels=", "labels=", "knots=", "degree=", "x=", "raw="]
 

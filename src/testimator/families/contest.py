@@ -10,7 +10,7 @@ from testimator.arrays import Array, Numbers, squared_norm
 from testimator.families import expected, normal
 from testimator.families.expected import Expectation
 from testimator.families.normal import Candidates, Loss, Prior
-from testimator.least_squares import Fit, Model, Response, simulate_balanced
+from testimator.least_squares import Fit, Response, simulate_balanced
 from testimator.replay import replay
 from testimator.rule import Chain
 
