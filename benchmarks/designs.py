@@ -95,15 +95,14 @@ def further_departures(rng, n):
     """Unlike those of the workflow's study, these had no part in the choice of the tests."""
     (x, z, noise), time = rng.standard_normal((3, n)), np.linspace(0, 1, n)
     longer = rng.standard_normal(4 * n)
+    quarterly = autoregression(longer.reshape(4, n), 0.5).T.flat[:n]
     departures = {
         ("outliers", "normality"): noise * np.where(rng.random(n) < 0.05, 5, 1),
         ("an omitted product", "linearity"): 0.5 * x * z + noise,
         ("a kink", "linearity"): np.maximum(x, 0) * 1.5 + noise,
         ("variance by the sign of z", "constant variance"): noise * np.where(z > 0, 2, 1),
         ("MA(1) errors", "independence"): (longer[1:] - 0.4 * longer[:-1])[:n],
-        ("correlation at lag 4", "independence"): autoregression(longer.reshape(4, n), 0.5).T.flat[
-            :n
-        ],
+        ("correlation at lag 4", "independence"): quarterly,
         ("a shift at any date", "constancy over time"): (time > rng.uniform(0.1, 0.9)) + noise,
         ("a steady drift", "constancy over time"): 1.2 * time + noise,
     }

@@ -30,10 +30,10 @@ def lags_of(series: Sequence[Node], depth: int) -> list[str]:
 class Problem:
     data: Data
     formula: str
-    order_by: str | None
-    panel: str | None
-    weights: str | None
-    lags: int | None
+    order_by: str | None = None
+    panel: str | None = None
+    weights: str | None = None
+    lags: int | None = None
 
     def frame_of(self, formulas: Sequence[str]) -> ModelFrame:
         """With notices of its own, since each model loses different rows to its lags."""

@@ -15,6 +15,7 @@ from testimator.analyses._respecifying.candidates import Candidate, Problem, lag
 from testimator.arrays import Array, squared_norm
 from testimator.errors import InputError
 from testimator.families.normal import f_test
+from testimator.formulas.names import lagged
 from testimator.formulas.syntax import Column, Constant, show
 from testimator.least_squares import Fit, Model
 
@@ -50,10 +51,13 @@ def widen(problem: Problem) -> list[Widened]:
 
 
 def _additions(problem: Problem) -> Iterator[list[str]]:
-    for depth in range(2, (problem.lags or USUAL_LAGS) + 1):
-        yield lags_of(problem.series[:1], depth)
-        if problem.series[1:]:
-            yield lags_of(problem.series, depth)
+    """A later lag of the response, or of every variable; all lags at once; a trend; seasons."""
+    longest = problem.lags or USUAL_LAGS
+    seasonal = [problem.own.season] if problem.own.season else []
+    for lag in dict.fromkeys([*range(2, longest + 1), *seasonal]):
+        of_each = [show(lagged(each, lag), quoted=True) for each in problem.series]
+        yield from [of_each[:1], of_each] if of_each[1:] else [of_each]
+    yield lags_of(problem.series, longest)
     # With brackets, these are the words of the language even if a column has their name.
     for word in ["trend", "season"] if problem.own.season else ["trend"]:
         yield [f"{word}()" if problem.data.has(word) else word]

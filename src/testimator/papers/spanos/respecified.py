@@ -9,8 +9,11 @@ from testimator.adequacy.calibration import LEVEL
 from testimator.adequacy.examination import examine_many
 from testimator.adequacy.linear import LinearModel
 from testimator.adequacy.residuals import Regression
-from testimator.analyses.respecify import respecify
+from testimator.analyses._respecifying.candidates import Problem
+from testimator.analyses._respecifying.effects import coefficients
+from testimator.analyses._respecifying.widening import widen
 from testimator.arrays import Array
+from testimator.reading.files import as_data
 from testimator.simulation.processes import markov, recursion
 from testimator.simulation.tally import Observation
 
@@ -22,7 +25,8 @@ def intervals(x: Array, y: Array) -> Array:
     """The two ends for the slope of x, for each row of y; NaN where there is no estimate.
 
     The first model that `respecify` tries is checked for all rows at once. If it passes it is the
-    general model, whose interval is reported; for the few other rows `respecify` itself is run.
+    general model, whose interval is reported; the few other rows are widened one by one.
+    The reduction is left out, as it can only stretch an interval to reach its estimate.
     """
     now, before = y[:, 1:], y[:, :-1]
     first = Regression.of_batch(now, x[1:], x[:-1], before)
@@ -30,8 +34,9 @@ def intervals(x: Array, y: Array) -> Array:
     ends = first.coefficients[:, 1:2] + np.outer(half, [-1, 1])
     model = LinearModel.of_series(len(x) - 1, x[1:], x[:-1], lags=[1])
     for row in np.flatnonzero(examine_many(model, now, [before])):
-        found = respecify({"x": x, "y": y[row]}, "y ~ x").intervals
-        ends[row] = found["x"] if found else np.nan
+        general = widen(Problem(as_data({"x": x, "y": y[row]}), "y ~ x"))[-1].candidate
+        found = coefficients(general, general).loc["x", ["lower", "upper"]]
+        ends[row] = found if general.adequacy.adequate else np.nan
     return ends
 
 
