@@ -9,7 +9,7 @@ from pytest import approx
 from support import ROOT
 
 from testimator import InputError, check, respecify
-from testimator.papers.spanos.respecified import intervals
+from testimator.papers.spanos.respecified import first_models, widened
 from testimator.simulation.processes import autoregression
 
 
@@ -121,11 +121,12 @@ def test_the_result_is_plain_data():
     assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
 
 
-def test_the_studys_short_cut_gives_what_respecify_does():
+def test_the_studys_short_cuts_give_what_respecify_does():
     x = dynamic().x.to_numpy()[:60]
-    y = x + autoregression(np.random.default_rng(1).standard_normal((25, 60)), 0.6)
-    direct = [(respecify({"x": x, "y": each}, "y ~ x").intervals or {}).get("x") for each in y]
-    agrees = [
-        each == approx(list(ends)) for each, ends in zip(direct, intervals(x, y), strict=True)
-    ]
-    assert np.mean(agrees) >= 0.9  # They may differ where the check's verdict is close.
+    y = x + autoregression(np.random.default_rng(1).standard_normal((6, 60)), 0.6)
+    y[0] = x + autoregression(np.random.default_rng(2).standard_normal((3, 20)), 0.9).T.ravel()
+    fails, ends = first_models(x, y)
+    assert fails[0] and not fails.all()
+    for each, is_widened, first in zip(y, fails, ends, strict=True):
+        expected = respecify({"x": x, "y": each}, "y ~ x").intervals["x"]
+        assert list(widened(x, each) if is_widened else first) == approx(expected)

@@ -8,6 +8,7 @@ STUDIES = {
     "separation": "testimator.papers.spanos.separation",
     "combined": "testimator.papers.spanos.combined",
     "consistency": "testimator.papers.spanos.consistency",
+    "respecified": "testimator.papers.spanos.respecified",
     "mixing": "testimator.papers.spanos.mixing",
     "probing": "testimator.papers.spanos.probing",
     "adequacy": "testimator.simulation.adequacy",
@@ -18,7 +19,7 @@ STUDIES = {
 TABLES = [
     *("asymptotics", "percentiles", "rejections", "t_test", "separation", "combined"),
     *("distributions", "adequacy", "rules", "searches", "consistency", "dependence"),
-    *("replicas", "skewness", "mixing", "probing"),
+    *("replicas", "skewness", "mixing", "probing", "respecified"),
 ]
 
 # What a study takes from elsewhere in the config, and the example whose design it uses.
@@ -26,6 +27,9 @@ SHARED = {
     "series": {"series": config["series"]},
     "consistency": {
         key: config["simulations"]["combined"][key] for key in ("predictor_rho", "truths")
+    },
+    "respecified": {
+        key: config["simulations"]["combined"][key] for key in ("n", "predictor_rho", "truths")
     },
     "rules": {"log10_bayes_factor": config["example2"]["log10_bayes_factor"]},
 }

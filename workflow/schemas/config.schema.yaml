@@ -77,6 +77,8 @@ properties:
           truths: {type: object, minProperties: 1, additionalProperties: {type: array, minItems: 3, maxItems: 3, items: [*number, *number, *rho]}}
       consistency:
         properties: {replicates: *replicates, n: *rows}
+      respecified:
+        properties: {replicates: *replicates, widen_one_in: {type: integer, minimum: 1}}
       adequacy:
         properties: {replicates: *replicates, n: *sizes}
       rules:

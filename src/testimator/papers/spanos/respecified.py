@@ -1,4 +1,8 @@
-"""`respecify` under the truths of the combined estimator's study: how often does it cover?"""
+"""`respecify` under the truths of the combined estimator's study: how often does it cover?
+
+Its interval is that of the general model, and the reduction can only stretch it. Nineteen times in
+twenty the first model tried is the general one, and that much is done for many samples at once.
+"""
 
 from collections.abc import Iterator
 
@@ -17,27 +21,40 @@ from testimator.reading.files import as_data
 from testimator.simulation.processes import markov, recursion
 from testimator.simulation.tally import Observation
 
-REPLICATES_PER_DESIGN = 500
+REPLICATES_PER_DESIGN = 1000
 BURN_IN = 50
 
 
-def intervals(x: Array, y: Array) -> Array:
-    """The two ends for the slope of x, for each row of y; NaN where there is no estimate.
-
-    The first model that `respecify` tries is checked for all rows at once. If it passes it is the
-    general model, whose interval is reported; the few other rows are widened one by one.
-    The reduction is left out, as it can only stretch an interval to reach its estimate.
-    """
+def first_models(x: Array, y: Array) -> tuple[Array, Array]:
+    """For each row of y: whether (25) fails the check, and its interval for the slope of x."""
     now, before = y[:, 1:], y[:, :-1]
     first = Regression.of_batch(now, x[1:], x[:-1], before)
     half = special.stdtrit(first.residual_df, 1 - LEVEL / 2) * first.standard_errors[:, 1]
-    ends = first.coefficients[:, 1:2] + np.outer(half, [-1, 1])
     model = LinearModel.of_series(len(x) - 1, x[1:], x[:-1], lags=[1])
-    for row in np.flatnonzero(examine_many(model, now, [before])):
-        general = widen(Problem(as_data({"x": x, "y": y[row]}), "y ~ x"))[-1].candidate
-        found = coefficients(general, general).loc["x", ["lower", "upper"]]
-        ends[row] = found if general.adequacy.adequate else np.nan
-    return ends
+    return examine_many(model, now, [before]), first.coefficients[:, 1:2] + np.outer(half, [-1, 1])
+
+
+def widened(x: Array, y: Array) -> Array | None:
+    """The interval once the model is widened until it passes; None if it never does."""
+    general = widen(Problem(as_data({"x": x, "y": y}), "y ~ x"))[-1].candidate
+    ends = coefficients(general, general).loc["x", ["lower", "upper"]]
+    return np.array(ends) if general.adequacy.adequate else None
+
+
+def outcomes(x: Array, y: Array, slope: float, widen_one_in: int) -> dict[str, Array]:
+    """A run without an estimate counts as not covering.
+
+    Widening is slow, so only some of the samples that fail are widened, and what that changes
+    counts `widen_one_in` times. The means stay unbiased, and their standard errors allow for it.
+    """
+    fails, ends = first_models(x, y)
+    covers, estimates = 1.0 * ((ends[:, 0] <= slope) & (slope <= ends[:, 1])), np.ones(len(y))
+    for row in np.flatnonzero(fails & (np.arange(len(y)) % widen_one_in == 0)):
+        found = widened(x, y[row])
+        now_covers = found is not None and found[0] <= slope <= found[1]
+        covers[row] += widen_one_in * (now_covers - covers[row])
+        estimates[row] -= widen_one_in * (found is None)
+    return {"coverage": covers, "gives_estimate": estimates, "is_widened": fails}
 
 
 def simulate(
@@ -46,6 +63,7 @@ def simulate(
     n: int,
     predictor_rho: float,
     truths: dict[str, list[float]],
+    widen_one_in: int,
 ) -> Iterator[Observation]:
     """The truths are the coefficients of (25). Each design is one series x."""
     for truth, (a1, a2, a3) in truths.items():
@@ -54,11 +72,5 @@ def simulate(
             count = min(REPLICATES_PER_DESIGN, replicates - start)
             shocks = rng.standard_normal((count, n + BURN_IN))
             y = recursion(1 + a1 * x[1:] + a2 * x[:-1] + shocks, a3)
-            lower, upper = intervals(x[-n - 1 :], y[:, -n - 1 :]).T
-            has_estimate = np.isfinite(lower)
-            values = {
-                "gives_estimate": has_estimate,
-                "coverage": np.where(has_estimate, (lower <= a1) & (a1 <= upper), np.nan),
-                "width": upper - lower,
-            }
+            values = outcomes(x[-n - 1 :], y[:, -n - 1 :], a1, widen_one_in)
             yield Observation("respecified", {"truth": truth}, values)
