@@ -33,4 +33,5 @@ onsuccess:
 
 onerror:
     housekeeping.clear_failures(MAY_FAIL)
+    housekeeping.clear_unfounded(RECORDS)
     housekeeping.remove([rules.report.output.page, rules.report.output.manifest])

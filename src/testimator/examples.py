@@ -57,6 +57,8 @@ def _as_argument(path: Path, key: str, value: Any, form: options.Form) -> Any:
         return options.flag(f"{path}: key {key!r}", value)
     if form.is_file:
         files = [file.as_posix() for file in schemas.named_files(path, value)]
+        if len(files) > 1 and not form.repeats:
+            raise InputError(f"{path}: key {key!r} takes one file, not {listing(files)}")
         return files if form.repeats else files[0]
     return [value] if form.repeats and isinstance(value, str) else value
 

@@ -1,6 +1,7 @@
 """YAML settings checked against a schema, with each mistake named by file and key."""
 
 import difflib
+import glob
 import os
 import re
 from collections.abc import Mapping
@@ -36,8 +37,9 @@ def _read(path: Path, loader: type[_Loader]) -> dict[str, Any]:
     try:
         with path.open("rb") as stream:
             pairs = yaml.load(stream, loader)
-    except (OSError, ValueError, yaml.YAMLError) as error:
-        raise InputError(f"{path}: {' '.join(str(error).split())}") from error
+    except (OSError, ValueError, TypeError, yaml.YAMLError) as error:
+        hint = "; a value with punctuation may need quotes" * hasattr(error, "problem_mark")
+        raise InputError(f"{path}: {' '.join(str(error).split())}{hint}") from error
     if not isinstance(pairs, dict):
         raise InputError(f"{path}: expected lines of the form key: value")
     settings = {str(key).replace("-", "_"): value for key, value in pairs.items()}
@@ -58,7 +60,8 @@ def read_words(path: Path) -> dict[str, Any]:
     return {
         key: value
         for key, value in _read(path, _WordLoader).items()
-        if value not in (("",) if key in ("missing", "separator") else ("", "null", "~"))
+        if value
+        not in (("",) if key in ("missing", "separator") else ("", "~", "null", "Null", "NULL"))
     }
 
 
@@ -84,9 +87,17 @@ def _complaint(error: Any) -> str:
 
 
 def named_files(path: Path, value: Any) -> list[Path]:
-    """The files that a value in the YAML file at `path` names, which lie relative to it."""
-    names = value if isinstance(value, list) else [value]
-    return [Path(os.path.normpath(path.parent / str(name))) for name in names]
+    """The files that a value in the YAML file at `path` names, which lie relative to it.
+
+    As in a shell, ~/ is the home folder, and a pattern such as chain-*.csv names all that it fits.
+    """
+    files = []
+    for name in map(str, value if isinstance(value, list) else [value]):
+        name = os.path.expanduser(name) if name.startswith("~/") else name
+        is_pattern = not os.path.lexists(path.parent / name)
+        fitting = sorted(glob.glob(name, root_dir=path.parent)) if is_pattern else []
+        files += [Path(os.path.normpath(path.parent / each)) for each in fitting or [name]]
+    return files
 
 
 def closed(schema: dict[str, Any]) -> dict[str, Any]:

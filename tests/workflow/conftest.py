@@ -11,6 +11,14 @@ from support import ROOT
 
 from testimator.saving import read_table
 
+MINE = "mes données $1 & #2"
+MEANS = "kind: means\ndata: data.csv\nvalue: y\nse: 1\n"
+CLAIMS = """title: <b>mine</b>
+claims:
+  - {paper: <i>Mine</i>, claim: Q is a half, printed: 0.50, value: test.statistic}
+  - {paper: <i>Mine</i>, claim: Q is one, printed: 1.0, value: test.statistic}
+"""
+
 
 class Project:
     def __init__(self, path):
@@ -31,9 +39,10 @@ class Project:
         assert process.returncode == status, output
         return output
 
-    def pending(self):
+    def pending(self, *arguments):
         """The logs of the jobs that a run would start."""
-        return set(re.findall(r"log: results/logs/(.*)\.log", self.run("--dry-run")))
+        output = self.run("--dry-run", *arguments)
+        return set(re.findall(r"log: results/logs/(.*)\.log", output))
 
     def table(self, name):
         return read_table(self / f"results/{name}.csv")
@@ -70,15 +79,33 @@ def clone(target):
 def finished(tmp_path_factory):
     """One whole run, which tests only read."""
     project = clone(tmp_path_factory.mktemp("run") / "réplication finie")
-    assert project.run("--cores", "2").rstrip().endswith("results/report.html")
+    project.first_output = project.run("--cores", "2")
+    return project
+
+
+@pytest.fixture(scope="session")
+def extended(finished, tmp_path_factory):
+    """That run again, after a user has added examples, sound and unsound, and deleted two."""
+    project = Project(shutil.copytree(finished.path, tmp_path_factory.mktemp("run") / "étendue"))
+    project.add_example(MINE, MEANS + CLAIMS, data="g,y\n=A1,1\n<i>,2\n")
+    project.add_example("typo", MEANS.replace("value", "valeu"), data="y\n1\n2\n")
+    project.add_example("path", MEANS + CLAIMS.replace("test.", "tset."), data="y\n1\n2\n")
+    project.add_example("lost", MEANS)
+    project.add_example("syntax", "kind: [")
+    project.add_example("figures", MEANS, data="y\n1\n2\n")
+    project.edit("examples/eight_schools/example.yaml", "se: se", "se: [1, 2]")
+    project.edit("examples/longley/employment.csv", ",1950", ",19.5.0")
+    (project / "results/nile_shift/notes.txt").write_text("mine")
+    for name in "nile_shift", "poisson":
+        shutil.rmtree(project / f"examples/{name}")
+    project.first_output = project.run(status=1)
     return project
 
 
 @pytest.fixture
 def project(finished, tmp_path):
-    """A copy of that run to change, without Snakemake's own records."""
-    ignore = shutil.ignore_patterns(".snakemake")
-    return Project(shutil.copytree(finished.path, tmp_path / "une copie é", ignore=ignore))
+    """A copy of that run to change."""
+    return Project(shutil.copytree(finished.path, tmp_path / "une copie é"))
 
 
 @pytest.fixture

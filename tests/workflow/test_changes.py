@@ -6,85 +6,103 @@ import shutil
 import pytest
 
 MEANS = "kind: means\ndata: data.csv\nvalue: y\nse: 1\n"
-DATA = "y\n1\n2\n4\n"
+SUMMARIES = {"claims", "report"}
+
+
+def every_job(project):
+    logs = project / "results/logs"
+    return {str(path.relative_to(logs))[:-4] for path in logs.rglob("*.log")} - {"snakemake"}
+
+
+def test_a_first_run_is_calm(finished):
+    lines = finished.first_output.splitlines()
+    assert len(lines) < 80 and max(map(len, lines)) <= 200
+    assert lines[-1] == "Open results/report.html"
+    assert re.search(r"^Spanos, \d+ claims: \d+ reproduced", finished.first_output, re.MULTILINE)
+    assert "rule example2:" in (finished / "results/logs/snakemake.log").read_text()
 
 
 def test_a_second_run_does_nothing(finished):
-    assert "Nothing to be done" in finished.run()
+    output = finished.run()
+    assert "Nothing to be done" in output and "Open results/report.html" in output
 
 
-@pytest.mark.parametrize(
-    ("file", "old", "new", "jobs"),
-    [
-        ("examples/longley/employment.csv", "1947", "1946", {"load/longley", "analyse/longley"}),
-        (
-            "config/config.yaml",
-            "rescaling: maximum",
-            "rescaling: mean",
-            {"goutis_robert_figures", "claims"},
-        ),
-        (
-            "src/testimator/submodels/optimism.py",
-            "= 200",
-            "= 300",
-            {"load/longley", "analyse/longley", "notebook"},
-        ),
-    ],
-)
-def test_an_edit_reruns_just_what_depends_on_it(project, file, old, new, jobs):
-    project.edit(file, old, new)
-    assert project.pending() == jobs | {"report"}
+def test_a_dry_run_changes_nothing(finished):
+    def state():
+        return {path: path.stat().st_mtime_ns for path in (finished / "results").rglob("*")}
+
+    before, pending = state(), finished.pending("--config", "seed=1")
+    assert "example1" in pending and "examples/hald" not in pending
+    assert state() == before
 
 
-def test_verdicts_follow_the_priors_and_verify_names_the_cell(project):
-    project.edit("examples/hald/example.yaml", "to: 100", "to: 0.02")
-    output = project.run("verify", status=1)
-    assert (
-        "results/hald/rules.csv: row 3, column n0" in output
-        and "hair_eye" not in output.split("results/claims.csv: ")[-1]
-    )
-    verdicts = project.table("claims").set_index("id").verdict
-    assert (verdicts["gr-control"], verdicts["gr-increase"]) == (
-        "differs",
-        "reproduced under an assumption",
-    )
+def test_an_example_reruns_only_itself_and_the_summaries(project):
+    project.edit("examples/eight_schools/effects.csv", "28", "27")
+    project.add_example("new", MEANS, data="y\n1\n2\n")
+    assert project.pending() == {"examples/eight_schools", "examples/new"} | SUMMARIES
 
 
-def test_a_new_example_comes_and_goes_alone(project):
-    project.add_example(
-        "mes données $1", MEANS + "title: <b>mine</b>\n", data="g,y\n=A1,1\n<i>,2\n"
-    )
-    assert project.pending() == {"load/mes données $1", "analyse/mes données $1", "report"}
-    project.run()
-    assert "'=A1" in (project / "results/mes données $1/estimates.csv").read_text()
-    page = (project / "results/report.html").read_text()
-    assert "&lt;b&gt;mine" in page and "&lt;i&gt;" in page
-    shutil.rmtree(project / "examples/mes données $1")
-    project.run()
-    assert not (project / "results/mes données $1").exists()
+def test_the_config_and_the_templates_rerun_what_uses_them(project):
+    project.edit("workflow/report/report.css", "1.6", "1.7")
+    assert project.pending() == {"report"}
+    project.edit("config/config.yaml", "chains: 4", "chains: 5")
+    assert project.pending() == {"poisson_draws", "examples/poisson"} | SUMMARIES
 
 
-def test_failing_examples_leave_the_others_and_no_stale_result(project):
-    project.add_example("good", MEANS, data=DATA)
-    project.add_example("typo", MEANS.replace("value", "valeu"), data=DATA)
-    project.add_example("lost", MEANS)
-    project.add_example("syntax", "kind: [")
-    project.add_example("figures", MEANS, data=DATA)
-    project.edit("examples/eight_schools/example.yaml", "se: se", "se: [1, 2]")
-    project.edit("examples/longley/employment.csv", ",1950", ",19.5.0")
-    output, page = project.run(status=1), (project / "results/report.html").read_text()
+def test_nothing_is_trusted_once_snakemakes_records_are_gone(project):
+    shutil.rmtree(project / ".snakemake")
+    assert project.pending() == every_job(project)
+
+
+def test_an_edit_behind_a_relative_import_is_seen(project):
+    """The edit keeps the file's size and timestamp, which is all that Python's bytecode checks."""
+    (project / "src/testimator/simulation/size.py").write_text("ROWS = 3\n")
+    with (project / "src/testimator/simulation/poisson_draws.py").open("a") as module:
+        module.write(
+            "from .size import ROWS\nsample = lambda *_, **__: 2 * [pd.DataFrame(range(ROWS))]"
+        )
+    project.run("results/simulated/poisson_full.csv")
+    assert len(project.table("simulated/poisson_full")) == 3
+    project.edit("src/testimator/simulation/size.py", "3", "4")
+    assert "Open results" not in project.run("results/simulated/poisson_full.csv")
+    assert len(project.table("simulated/poisson_full")) == 4
+    assert project.pending() == every_job(project) - {"library", "poisson_draws"}
+
+
+def test_a_new_example_joins_the_ledger_and_a_deleted_one_goes(extended):
+    claims = extended.table("claims").query("paper == '<i>Mine</i>'")
+    assert list(claims.verdict) == ["reproduced", "differs"]
+    assert "<i>Mine</i>, 2 claims: 1 reproduced, 1 differs" in extended.first_output
+    assert "'=A1" in (extended / claims.evidence.iloc[0]).with_name("data.csv").read_text()
+    assert not (extended / "results/poisson").exists()
+    assert [path.name for path in (extended / "results/nile_shift").iterdir()] == ["notes.txt"]
+
+
+def test_failing_examples_leave_the_others_and_no_stale_result(extended):
+    output = " ".join(extended.first_output.split())
+    page = (extended / "results/report.html").read_text()
     for message in (
         "examples/typo/example.yaml: unknown key 'valeu'; did you mean 'value'?",
+        "examples/path/example.yaml, claim 1: the path 'tset.statistic' is not in the result",
         "examples/lost/data.csv: cannot be read",
         "examples/syntax/example.yaml: while parsing",
         "examples/figures: the workflow keeps this name",
-        "examples/eight_schools/example.yaml: key 'se' must be number or string",
+        "examples/eight_schools/example.yaml: key 'se' must be one value",
         "examples/longley/employment.csv, row 5, column 'year': '19.5.0' is not a number",
     ):
         assert message in output and message.replace("'", "&#39;") in page
-    assert (project / "results/good/rules.csv").exists()
-    assert not (project / "results/eight_schools/rules.csv").exists()
-    assert "valeu" in project.run(status=1)
+    assert not (extended / "results/eight_schools").exists()
+    assert "Longley (1967)" not in set(extended.table("claims").paper)
+    assert {"examples/typo", "examples/lost"} < extended.pending()
+
+
+def test_a_failed_step_is_named_and_takes_its_dependents_with_it(project):
+    project.edit("examples/job_satisfaction/example.yaml", "points: 41", "points: many")
+    output = project.run(status=1)
+    assert re.search("Error in example3: alpha.points must be .*'many'", output)
+    assert "Open results" not in output and (project / "results/hald/rules.csv").exists()
+    for stale in "report.html", "claims.csv", "figures/entropy.png":
+        assert not (project / f"results/{stale}").exists()
 
 
 @pytest.mark.parametrize(
@@ -102,25 +120,17 @@ def test_a_mistake_in_the_config_is_named(fresh, old, new, message):
     assert f"config/config.yaml: {message}" in output and "Traceback" not in output
 
 
-def test_a_shipped_example_may_be_deleted(project):
-    for name in "nile", "nile_shift":
-        shutil.rmtree(project / f"examples/{name}")
-    project.run()
-    assert "examples/nile" not in (project / "results/report.html").read_text()
-
-
-def test_verify_sees_another_figure(project):
-    shutil.copy(
-        project / "results/figures/figure1.png", project / "results/reference/figures/figure2.png"
-    )
-    assert "figure2.png: looks different" in project.run("verify", status=1)
+def test_verify_names_the_cell_and_sees_another_figure(project):
+    reference = project / "results/reference"
+    project.edit("results/reference/hald/rules.csv", "\n0.0001,", "\n0.0002,")
+    shutil.copy(project / "results/figures/entropy.png", next(reference.glob("figures/*.png")))
+    output = project.run("verify", status=1)
+    assert "results/hald/rules.csv: row 2, column n0" in output and "looks different" in output
 
 
 def test_the_config_raises_the_replicates(project):
     more = "simulations={asymptotics: {replicates: 45000}}"
-    assert "Open results" not in project.run(
-        "results/simulations/asymptotics.csv", "--config", more
-    )
+    project.run("results/simulations/asymptotics.csv", "--config", more)
     assert set(project.table("simulations/asymptotics").replicates) == {45000}
     assert len(list((project / "results/shards/asymptotics").glob("*.json"))) == 3
 
@@ -132,7 +142,7 @@ def test_the_guide_to_adding_a_family_works(project, pytestconfig):
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", guide, re.DOTALL))
     (project / "src/testimator/analyses/rates.py").write_text(blocks["python"])
     project.add_example("clinics", blocks["yaml"], counts=blocks["csv"])
-    project.run()
+    project.run("results/clinics/rules.csv")
     assert project.table("clinics/rules").selected[0] == "reduced"
     arguments = ["-m", "testimator", "rates", "examples/clinics/counts.csv", "--count", "cases"]
     assert "Selected the reduced model" in project.run("python", *arguments)

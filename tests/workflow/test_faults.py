@@ -16,7 +16,7 @@ def wait_for(path, process):
 def test_runs_that_are_cut_short_or_doubled_end_in_the_same_bytes(fresh, finished):
     """The last part also has another folder and another number of cores."""
     for sign, moment in (
-        (signal.SIGKILL, "recipes/example1.json"),
+        (signal.SIGKILL, "provenance/library.json"),
         (signal.SIGKILL, "shards/series/0.json"),
         (signal.SIGINT, "simulations/rules.csv"),
         (signal.SIGKILL, "figures/figure2.png"),
@@ -26,7 +26,7 @@ def test_runs_that_are_cut_short_or_doubled_end_in_the_same_bytes(fresh, finishe
         os.killpg(process.pid, sign)
         process.communicate()
         assert process.returncode != 0
-    both = [fresh.start("--cores", "1") for _ in range(2)]
+    both = [fresh.start("--cores", "3") for _ in range(2)]
     outputs = "".join(process.communicate()[0] for process in both)
     assert [process.returncode for process in both] == [0, 0], outputs
     assert "Waiting for another run" in outputs and "Nothing to be done" in outputs
@@ -36,21 +36,62 @@ def test_runs_that_are_cut_short_or_doubled_end_in_the_same_bytes(fresh, finishe
     ]
 
 
-def test_a_set_up_that_fails_is_not_taken_for_done(fresh):
+def test_an_example_that_is_killed_spoils_nothing_else(fresh):
+    (fresh / "src/testimator/analyses/doomed.py").write_text(
+        "import os\n\ndef doomed():\n    os.kill(os.getpid(), 9)\n"
+    )
+    fresh.add_example("large", "kind: doomed\n")
+    output = fresh.run("results/large/rules.csv", "results/hair_eye/rules.csv", status=1)
+    assert "No results for large: its job was stopped" in output
+    assert len(fresh.table("hair_eye/rules")) and not (fresh / "results/large").exists()
+
+
+@pytest.mark.parametrize("way", ["under", "link to the folder", "link to the file"])
+def test_data_among_the_results_are_refused_before_anything_is_touched(fresh, way):
+    settings, folder = "kind: means\nvalue: y\nse: 1\ndata: ", fresh / "results/mine"
+    named = "../../results/mine/data.csv" if way == "under" else "data.csv"
+    fresh.add_example("mine", settings + named)
+    folder.symlink_to("../examples/mine") if way == "link to the folder" else folder.mkdir()
+    (folder / "data.csv").write_text("y\n1\n2\n")
+    if way == "link to the file":
+        (fresh / "examples/mine/data.csv").symlink_to(folder / "data.csv")
+    before = fresh.results()
+    assert "Nothing was changed" in fresh.run(status=2)
+    assert fresh.results() == before and (folder / "data.csv").read_text() == "y\n1\n2\n"
+
+
+def test_a_users_file_in_the_reference_stays(project):
+    own = project / "results/reference/hald/mine.csv"
+    own.write_text("a\n1\n")
+    project.run("reference")
+    assert own.read_text() == "a\n1\n" and "mine.csv" not in project.run("verify")
+
+
+def test_a_set_up_that_fails_is_not_taken_for_done_and_spares_the_users_venv(fresh):
     fresh.edit("environment.yml", "numpy==", "numpy==0.")
     (fresh / "requirements.lock").write_text("./no-such-package\n")
+    (fresh / ".venv/lib").mkdir(parents=True)
+    (fresh / ".venv/lib/mine.py").touch()
     for _ in range(2):
         assert "Set-up did not finish" in fresh.run(status=1)
+    assert [path.name for path in (fresh / ".venv").rglob("*")] == ["lib", "mine.py"]
 
 
-def test_a_python_that_is_too_old_is_told_so(fresh):
-    pretend = (
-        "import runpy, sys; sys.version_info = (3, 9); runpy.run_path('run', run_name='__main__')"
-    )
+@pytest.mark.parametrize(
+    ("pretence", "message"),
+    [
+        ("sys.version_info = (3, 9)", "needs Python 3.11, 3.12 or 3.13"),
+        ("sys.version_info = (3, 14)", "needs Python 3.11, 3.12 or 3.13"),
+        ("sys.platform = 'darwin'; platform.machine = lambda: 'x86_64'", "Intel Macs"),
+    ],
+)
+def test_a_python_without_wheels_is_told_so(fresh, pretence, message):
+    fresh.edit("environment.yml", "numpy==", "numpy==0.")
+    code = f"import platform, runpy, sys; {pretence}; runpy.run_path('run', run_name='__main__')"
     ended = subprocess.run(
-        [sys.executable, "-c", pretend], cwd=fresh.path, capture_output=True, text=True
+        [sys.executable, "-c", code], cwd=fresh.path, capture_output=True, text=True
     )
-    assert ended.returncode == 1 and "needs Python 3.11 or newer" in ended.stderr
+    assert ended.returncode == 1 and message in ended.stderr and not (fresh / ".venv").exists()
 
 
 @pytest.mark.skipif(
@@ -67,6 +108,7 @@ def test_slurm_gives_the_local_results(fresh, finished, pytestconfig):
     ]
     run = [sys.executable, "run", "--profile", "profiles/slurm", *no_accounting, *quick]
     ended = subprocess.run([*cluster, *run], cwd=fresh.path, capture_output=True, text=True)
-    assert ended.returncode == 0 and "SLURM jobid" in ended.stderr, ended.stderr
+    assert ended.returncode == 0, ended.stderr
+    assert "SLURM jobid" in (fresh / "results/logs/snakemake.log").read_text()
     ours, theirs = fresh.results(), finished.results()
     assert not [name for name in theirs if ours[name] != theirs[name]]

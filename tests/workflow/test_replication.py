@@ -88,7 +88,7 @@ def test_the_manifest_covers_every_result(finished):
         json.loads((finished / "results/manifest.json").read_text()),
         finished.results(),
     )
-    unlisted = {"recipes", "reference", "manifest.json", "report.html"}
+    unlisted = {"provenance", "audit-trail", "reference", "manifest.json", "report.html"}
     listed = {
         f"results/{name}": content
         for name, content in files.items()
@@ -100,6 +100,15 @@ def test_the_manifest_covers_every_result(finished):
     }
     assert manifest["results"]["results/shards/combined/0.json"]["seed"] == 1997
     assert "examples/hald/cement.csv" in manifest["results"]["results/hald/data.csv"]["inputs"]
+
+
+def test_a_job_runs_by_hand_from_its_record_or_the_config(project, tmp_path):
+    made = project / "results/example1/confirmation.csv"
+    expected = made.read_bytes()
+    made.unlink()
+    project.run(*json.loads((project / "results/provenance/example1.json").read_text())["command"])
+    project.run("python", "workflow/scripts/example1.py", "--confirmation", tmp_path / "own.csv")
+    assert made.read_bytes() == (tmp_path / "own.csv").read_bytes() == expected
 
 
 def test_no_output_holds_an_absolute_path(finished):

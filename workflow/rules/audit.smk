@@ -71,6 +71,7 @@ if all(Path(file).is_file() for file in WALKTHROUGH_DATA):
 
 COMPUTED = [*EVIDENCE, *OTHER_RESULTS, *rules.claims.output]
 COMPUTED += [file for outputs in MAY_FAIL.values() for file in outputs]
+RECORDS = [file for file in COMPUTED if file.startswith("results/provenance/")]
 
 
 rule report:
@@ -78,8 +79,8 @@ rule report:
         script="workflow/scripts/report.py",
         template="workflow/report/report.html",
         claims=rules.claims.output.table,
-        records=[file for file in COMPUTED if file.startswith("results/provenance/")],
-        results=[file for file in COMPUTED if not file.startswith("results/provenance/")],
+        records=RECORDS,
+        results=sorted(set(COMPUTED) - set(RECORDS)),
         templates=TEMPLATES,
         shown=SHOWN,
         library=LIBRARY,

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -62,15 +63,15 @@ def _entry(path: Path, generated: Collection[str]) -> Entry:
         if key not in schemas.ABOUT
         for file in schemas.named_files(path, value)
     ]
-    # Unlike Path.is_file, this takes a long formula for no file.
-    data = [file for file in named if file in generated or os.path.isfile(file)]  # noqa: PTH113
+    data = [file for file in named if file in generated or os.path.isfile(file)]
     kind = settings["kind"] if settings.get("kind") in analyses.KINDS else "unknown"
     return Entry(kind, path.as_posix(), data, "data" in settings)
 
 
 def refuse_data_among_results(entries: Iterable[Entry], generated: Collection[str]) -> None:
     """A run replaces files under results/, and so behind any link that lies there."""
-    doors = [RESULTS, *(path for path in RESULTS.rglob("*") if path.is_symlink())]
+    inside = (Path(root, name) for root, *names in os.walk(RESULTS) for name in chain(*names))
+    doors = [RESULTS, *filter(Path.is_symlink, inside)]
     places = {Path(os.path.realpath(door)): door for door in doors}
     for entry in entries:
         for file in {entry.settings, *entry.data} - set(generated):

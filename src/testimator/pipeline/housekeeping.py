@@ -1,5 +1,6 @@
 """Before and after a run: leave no file that could be taken for a current result."""
 
+import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -39,3 +40,13 @@ def clear_failures(jobs: Mapping[str, Sequence[str]]) -> None:
         for name, message in provenance.failures([record]).items():
             print(f"{FAILED}{name}: {' '.join(message.split())}", file=sys.stderr)
             remove(outputs)
+
+
+def clear_unfounded(records: Iterable[str]) -> None:
+    """After a run that failed, remove whatever was made from a file that is now gone."""
+    jobs = {path: provenance.read_record(path) for path in map(Path, records) if path.is_file()}
+    while unfounded := [
+        path for path, job in jobs.items() if not all(map(os.path.exists, job.get("inputs", ())))
+    ]:
+        for path in unfounded:
+            remove([path, *jobs.pop(path)["outputs"]])
