@@ -20,6 +20,7 @@ rule all:
     default_target: True
     input:
         rules.library.output,
+        COMPUTED,
         rules.report.output,
 
 

@@ -49,6 +49,11 @@ def test_the_config_and_the_templates_rerun_what_uses_them(project):
     assert project.pending() == {"poisson_draws", "examples/poisson"} | SUMMARIES
 
 
+def test_a_deleted_result_is_made_again(project):
+    (project / "results/nile/tests.csv").unlink()
+    assert project.pending() == {"examples/nile"} | SUMMARIES
+
+
 def test_nothing_is_trusted_once_snakemakes_records_are_gone(project):
     shutil.rmtree(project / ".snakemake")
     assert project.pending() == every_job(project)

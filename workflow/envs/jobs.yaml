@@ -4,7 +4,6 @@ dependencies:
   - python>=3.11,<3.14
   - pip
   - beautifulsoup4==4.15.0
-  - charset-normalizer==3.5.2
   - matplotlib-base==3.11.2
   - numba==0.68.0
   - numpy==2.4.6

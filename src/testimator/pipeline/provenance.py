@@ -13,7 +13,7 @@ from testimator.saving import read_json
 FORMAT = 2
 PACKAGES = (
     *("numpy", "scipy", "pandas", "matplotlib", "numba", "pyarrow", "sympy"),
-    *("python-calamine", "beautifulsoup4", "charset-normalizer", "jinja2", "pygments", "nbclient"),
+    *("python-calamine", "beautifulsoup4", "jinja2", "pygments", "nbclient"),
 )
 
 

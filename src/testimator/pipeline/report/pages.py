@@ -62,6 +62,7 @@ def _environment(
     environment.filters |= {
         "cell": tables.cell,
         "heading": partial(tables.heading, known=headings),
+        "with_headings": partial(tables.with_headings, known=headings),
         "spelt_out": spelt_out,
         "command": shlex.join,
         "coloured": listings.coloured,

@@ -83,3 +83,8 @@ def heading(column: str, known: Mapping[str, str]) -> str:
         return "Its standard error"
     words = column.replace("_", " ")
     return words[:1].upper() + words[1:] if len(words) > 2 else words
+
+
+def with_headings(html: str, known: Mapping[str, str]) -> str:
+    """A result's own tables, with words for identifiers. Other headings may be the user's labels."""
+    return re.sub(r"(?<=<th>)\w+_\w+(?=</th>)", lambda name: known.get(name[0], name[0]), html)
