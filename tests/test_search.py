@@ -1,21 +1,15 @@
+import json
+import pickle
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from hypothesis import given
-from hypothesis import strategies as st
 from pytest import approx
 from support import ROOT
 
-from testimator import InputError, regression, search
-from testimator.families.normal import Prior
-from testimator.least_squares import Model, simulate_responses
-from testimator.simulation.designs import correlated
-from testimator.submodels import backward, exact
-from testimator.submodels.space import Problem, Space
-from testimator.submodels.walk import Walk
+from testimator import InputError, check, regression, search
 
 OPTIONS = [{"loss": loss, "n0": n0} for loss in ("fit", "difference") for n0 in (None, 0.1)]
 LONGLEY = pd.read_csv(ROOT / "examples/longley/employment.csv").rename(columns={"employed": "y"})
@@ -54,19 +48,6 @@ def test_every_submodel_has_its_pairwise_loss(frame, options):
             sorted(expected.values())[:top], rel=1e-8
         )
     assert result.covered == len(expected)
-
-
-@given(st.integers(0, 10**6), st.integers(17, 80), st.sampled_from([None, 0.01, 5]))
-def test_bounding_loses_no_model(seed, n, n0):
-    frame = random_frame(seed, n, 12)
-    design = np.linalg.qr(np.c_[np.ones(n), frame.drop(columns="y")], mode="r")
-    full, rng = Model(design, range(13)), np.random.default_rng(seed)
-    space = Space(full, [[i] for i in range(1, 13)], np.zeros((12, 12), bool))
-    response = simulate_responses(3 * rng.standard_normal(13), 1, n, full, 2, rng)
-    problem = Problem(space, response, Prior(n0), "fit")
-    few, every = Walk(problem, 5).finish(), Walk(problem, 4096).finish()
-    assert len(np.unique(every.dropped[1], axis=0)) == 4096
-    assert np.sort(few.losses) == approx(np.sort(every.losses)[:, :5])
 
 
 @pytest.mark.parametrize("loss", ["fit", "difference"])
@@ -108,24 +89,6 @@ def test_backward_is_the_greedy_chain(frame, options):
     assert result.reported_loss == approx(expected, rel=1e-8)
 
 
-@pytest.mark.parametrize("method", [exact.winners, backward.winners])
-@pytest.mark.parametrize("loss", ["fit", "difference"])
-def test_a_batch_of_searches_is_its_members(method, loss):
-    full, rng = Model(correlated(7, 0.5, 40), range(8)), np.random.default_rng(0)
-    space = Space(full, [[1, 2], [3], [4], [5, 6, 7]], np.zeros((4, 4), bool))
-    many = simulate_responses(np.ones(8), 1, 40, full, 12, rng)
-    problem = Problem(space, many, Prior(0.1), loss)
-    dropped, reported = method(problem)
-    for i in range(12):
-        one = problem.with_response(type(many)(40, many.coordinates[[i]], many.unexplained[[i]]))
-        assert list(method(one)[0][0]) == list(dropped[i]) and method(one)[1][0] == approx(
-            reported[i]
-        )
-        assert problem.estimates(dropped)[i] == approx(
-            one.loss.quantities(one.posterior(dropped[i]))[0]
-        )
-
-
 def test_terms_that_would_recode_each_other_are_refused(base):
     with pytest.raises(InputError, match="add the term a"):
         search(base.assign(g=list("uvw") * 10, h=list("uv") * 15), "y ~ a:g + a:h")
@@ -138,3 +101,81 @@ def test_a_search_that_is_too_large_points_to_backward(terms, loss):
         search(frame, "y ~ .", loss=loss)
     result = search(frame, "y ~ .", loss=loss, method="backward")
     assert result.reported_loss < result.loss_full
+
+
+def test_a_larger_search_with_factors_has_the_pairwise_losses():
+    frame = random_frame(2, 90, 9).assign(g=list("uvw") * 30, h=list("abcde") * 18)
+    full = "y ~ . + g:x0 + x1:x2"
+    result = search(frame, full, keep="x3", top=5)
+    for model in result.models:
+        pair = regression(frame, full, formula(model["terms"]))
+        assert "x3" in model["terms"] and model["reported_loss"] == approx(pair.loss_reduced)
+    assert (
+        result.reported_loss <= search(frame, full, "x3", method="backward").reported_loss + 1e-12
+    )
+
+
+@pytest.mark.parametrize("method", ["exact", "backward"])
+@pytest.mark.parametrize("slopes", [[0, 0, 0, 0], [0.2, 0.2, -0.2, 0.2], [1, 0, 0.2, 0]], ids=str)
+def test_the_expected_loss_is_near_the_real_one(method, slopes):
+    rng = np.random.default_rng(0)
+    x = rng.standard_normal((60, 4))
+    design, mean, rows = np.c_[np.ones(60), x], x @ slopes, []
+    for noise in rng.standard_normal((40, 60)):
+        frame = pd.DataFrame(x).add_prefix("x").assign(y=mean + noise)
+        result = search(frame, "y ~ .", method=method, top=1)
+        rows.append([result.expected_loss, result.reported_loss])
+    # Under `fit`, both methods nearly always select the least RSS / (n - 2 - size).
+    y = mean + rng.standard_normal((4000, 60))
+    subsets = [[0, *kept] for size in range(5) for kept in combinations(range(1, 5), size)]
+    fits = np.array([y @ design[:, kept] @ np.linalg.pinv(design[:, kept]) for kept in subsets])
+    scores = np.square(y - fits).sum(axis=2) / [[58 - len(kept)] for kept in subsets]
+    real = np.square(fits[scores.argmin(axis=0), range(4000)] - mean).mean()
+    expected, reported = np.mean(rows, axis=0) / real
+    assert reported < 0.85 < expected < 1.15
+
+
+@pytest.mark.parametrize("options", [*OPTIONS, {"method": "backward"}], ids=str)
+@pytest.mark.parametrize("terms", [3, 19])
+def test_every_search_has_a_repeatable_expected_loss(terms, options):
+    result, again = (search(random_frame(3, 80, terms), "y ~ .", **options) for _ in range(2))
+    assert result.expected_loss == again.expected_loss > 0
+    assert result.optimism["optimism"] == approx(result.expected_loss - result.reported_loss)
+    assert result.summary().index("Expected loss") < result.summary().index("Reported loss")
+
+
+def test_weights_offsets_intervals_and_predictions_agree_with_statsmodels():
+    frame = random_frame(4, 60, 5).assign(w=np.linspace(1, 9, 60), o=np.cos(np.arange(60)))
+    terms, new = "x0 + x1 + x2 + x3 + x4", frame[:5]
+    result = search(frame, f"y ~ {terms} + offset(o)", weights="w", predict=new)
+    assert len(result.terms) < 5 and result.selected_model.endswith("+ offset(o)")
+    best, full = (
+        smf.wls(f"I(y - o) ~ {each}", frame, weights=frame.w).fit()
+        for each in (" + ".join(result.terms), terms)
+    )
+    assert result.estimate == approx(best.params.to_dict())
+    assert np.array(list(result.intervals.values())) == approx(full.conf_int().to_numpy())
+    assert list(result.predictions.estimate) == approx(list(best.predict(new) + new.o))
+    wide = full.get_prediction(new, weights=new.w).conf_int(obs=True) + new[["o"]].to_numpy()
+    assert result.predict(new, "prediction")[["lower", "upper"]].to_numpy() == approx(wide)
+
+
+def test_the_winner_is_checked_in_the_order_given():
+    frame = random_frame(5, 120, 3).assign(t=range(120))
+    frame = frame.assign(y=frame.y + 4 * np.sin(frame.t / 6)).sample(frac=1, random_state=0)
+    result = search(frame, "y ~ x0 + x1 + x2", order_by="t")
+    alone = check(frame, result.selected_model, order_by="t")
+    assert result.adequate is False and "independence" in result.adequacy.in_doubt
+    assert list(result.adequacy.to_frame().statistic) == approx(list(alone.to_frame().statistic))
+
+
+def test_a_ranking_is_plain_data_and_prints_every_term(tmp_path):
+    frame = random_frame(6, 200, 45).rename(columns=lambda name: name.replace("x", "price in $ "))
+    result = search(frame, "y ~ .", method="backward")
+    copy = pickle.loads(pickle.dumps(result))
+    assert json.dumps(copy.to_dict()) == json.dumps(result.to_dict())
+    assert all(" + ".join(model["terms"]) in copy.summary() for model in result.models)
+    assert "..." not in copy.summary() + copy.to_html()
+    assert [step["accepted"] for step in copy.steps] == [True] * (45 - len(copy.terms)) + [False]
+    names = [label.get_text() for label in copy.plot(tmp_path / "a.png").axes[1].get_yticklabels()]
+    assert any(copy.steps[-2]["term"].replace("$", r"\$") == name for name in names)

@@ -119,7 +119,7 @@ class Scope:
         parsed = self.models.frame.parsed[0]
         parts = [] if self.space.full.has_intercept else ["0"]
         parts += [self.terms[name].code for name in self.names(dropped)]
-        parts += [f"offset({show(offset, quoted=True)})" for offset in parsed.offsets]
+        parts += [show(offset, quoted=True) for offset in parsed.offsets]
         return f"{show(parsed.response, quoted=True)} ~ {' + '.join(parts) or '1'}"
 
 

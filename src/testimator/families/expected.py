@@ -38,17 +38,23 @@ def shortfall(outcomes: Array) -> float:
     return real / reported
 
 
-def expectation(reported: float, outcomes: Array) -> Expectation:
-    ratio, means = shortfall(outcomes), outcomes.mean(axis=0)
-    ratio_se = (outcomes @ [-ratio, 1]).std(ddof=1) / (means[0] * np.sqrt(len(outcomes)))
+def expectation(reported: float, outcomes: Array, gauge: float | None = None, power: float = 1) -> Expectation:
+    """A `gauge` is raised in place of the report; the replays' own are then a third column.
+
+    It is raised by the `power` of its shortfall.
+    """
+    pairs = outcomes if gauge is None else outcomes[:, [2, 1]]
+    gauge, ratio = reported if gauge is None else gauge, shortfall(pairs)
+    ratio_se = (pairs @ [-ratio, 1]).std(ddof=1) / (pairs[:, 0].mean() * np.sqrt(len(pairs)))
+    loss = gauge * ratio**power
     optimism = {
         "replicates": len(outcomes),
-        "reported": float(means[0]),
-        "realised": float(means[1]),
-        "optimism": float(reported * (ratio - 1)),
-        "optimism_se": float(reported * ratio_se),
+        "reported": float(outcomes[:, 0].mean()),
+        "realised": float(outcomes[:, 1].mean()),
+        "optimism": float(loss - reported),
+        "optimism_se": float(power * loss * ratio_se / ratio),
     }
-    return Expectation(float(reported * ratio), optimism)
+    return Expectation(float(loss), optimism)
 
 
 def knots(grid: Array) -> Array:

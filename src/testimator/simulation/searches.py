@@ -14,7 +14,7 @@ from testimator.least_squares import Model, simulate_responses
 from testimator.rule import Comparison
 from testimator.simulation.designs import correlated
 from testimator.simulation.tally import Observation
-from testimator.submodels import backward, exact
+from testimator.submodels import backward, exact, normal
 from testimator.submodels.space import Method, Problem, Space
 
 
@@ -49,6 +49,20 @@ def _rules(problem: Problem) -> dict[str, Problem]:
     }
 
 
+def expected_losses(
+    problem: Problem, method: str, gauges: Array, runs: int, rng: np.random.Generator
+) -> Array:
+    """Values whose mean estimates that of `expected_loss` over a batch, from only a few `runs`.
+
+    It is nearly proportional to the gauge, so responses are sampled in proportion to theirs.
+    """
+    order = np.argsort(gauges / problem.fit.rss)
+    shares = gauges[order].cumsum() / gauges.sum()
+    picks = order[np.searchsorted(shares, (np.arange(runs) + rng.random()) / runs)]
+    losses = [normal.search(problem.member(pick), method, top=1)[1].loss for pick in picks]
+    return losses / gauges[picks] * gauges.mean()
+
+
 def simulate(
     rng: np.random.Generator,
     replicates: int,
@@ -77,7 +91,8 @@ def simulate(
             outcomes = {name: winners(rule) for name, rule in _rules(problem).items()}
             outcomes["always full"] = np.zeros((replicates, terms), bool), problem.loss_full
             for name, (dropped, reported) in outcomes.items():
-                estimates, size = problem.estimates(dropped), full.size - dropped.sum(axis=1)
+                estimates, gauges = problem.estimates(dropped)
+                size = full.size - dropped.sum(axis=1)
                 if name != "loss rule":
                     rss = problem.fit.rss + rows * squared_norm(estimates - whole)
                     reported = FLAT.variance(rss, None, size, rows) * size / rows
@@ -87,5 +102,8 @@ def simulate(
                     "realised": squared_norm(estimates - truth),
                     "reported": reported,
                 }
+                if name == "loss rule":
+                    runs = 1 + replicates // 30
+                    values["expected"] = expected_losses(problem, method, gauges, runs, rng)
                 row = {"n": rows, "effect": effect, "method": method, "rule": name}
                 yield Observation("searches", row, values)

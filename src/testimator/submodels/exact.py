@@ -67,7 +67,7 @@ def _losses(problem: Problem, dropped: Array) -> Array:
         test = problem.comparison(
             rss=problem.fit.rss + squared_norm(lost),
             size=size[:, None],
-            trace=np.square(problem.view @ bases).sum(axis=(1, 2))[:, None],
+            trace=problem.traces(bases)[:, None],
             distance=squared_norm(lost @ problem.view.T),
             total=problem.total,
             rival=None,

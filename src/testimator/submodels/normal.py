@@ -1,6 +1,6 @@
 """The search among normal linear models, with the loss that its winner can expect."""
 
-from testimator.families.expected import Expectation, expectation
+from testimator.families.expected import Expectation
 from testimator.submodels import backward, exact, replays
 from testimator.submodels.found import Found
 from testimator.submodels.space import Problem
@@ -11,6 +11,5 @@ def search(problem: Problem, method: str, top: int) -> tuple[Found, Expectation]
         found, work = exact.search(problem, top)
     else:
         found, work = backward.search(problem, top), None
-    best = found.ranked[0]
-    outcomes = replays.outcomes(problem, replays.method_for(problem, work), best.dropped)
-    return found, expectation(best.reported_loss, outcomes)
+    best, again = found.ranked[0], replays.method_for(problem, work)
+    return found, replays.expected(problem, again, best.dropped, best.reported_loss)

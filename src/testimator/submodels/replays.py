@@ -3,6 +3,7 @@
 import numpy as np
 
 from testimator.arrays import Array, squared_norm
+from testimator.families.expected import Expectation, expectation
 from testimator.least_squares import Response
 from testimator.replay import replay
 from testimator.submodels import backward, exact
@@ -10,6 +11,10 @@ from testimator.submodels.space import Method, Problem
 
 AFFORDABLE = 2e8
 """The work of all exact replays, past which backward elimination stands in."""
+
+POWER = 1.1
+"""A winner's terms look clearer than they are, so replays around it show too little of the
+shortfall. This power centres the error in simulations, and leaves a clear choice as it is."""
 
 
 def replicates(columns: int) -> int:
@@ -24,11 +29,18 @@ def method_for(problem: Problem, exact_work: float | None) -> Method:
     return exact.winners if is_exact else backward.winners
 
 
-def outcomes(problem: Problem, method: Method, dropped: Array) -> Array:
-    """Replicates by (reported, real), for the first response.
+def expected(problem: Problem, method: Method, dropped: Array, reported: float) -> Expectation:
+    """For a problem with one response, whose winner lacks the terms `dropped`.
 
-    The truth is the least-squares fit without the terms `dropped`; the noise is the full model's.
+    The report would be a poor gauge with few degrees of freedom: its variance is pooled with
+    whatever the search has dropped.
     """
+    gauge = problem.estimates(dropped[None])[1][0]
+    return expectation(reported, outcomes(problem, method, dropped), gauge, POWER)
+
+
+def outcomes(problem: Problem, method: Method, dropped: Array) -> Array:
+    """Replicates by (reported, real, gauge), around the winner's least-squares fit."""
     full, df = problem.space.full, problem.fit.residual_df
     mean, variance = problem.posterior(dropped).fit.fitted[0], problem.fit.rss[0] / df
     truth = problem.view @ (mean @ full.basis)
@@ -43,6 +55,7 @@ def outcomes(problem: Problem, method: Method, dropped: Array) -> Array:
     def search(responses: Response) -> Array:
         simulated = problem.with_response(responses)
         drops, reported = method(simulated)
-        return np.column_stack([reported, squared_norm(simulated.estimates(drops) - truth)])
+        estimates, gauges = simulated.estimates(drops)
+        return np.column_stack([reported, squared_norm(estimates - truth), gauges])
 
     return replay(simulate, search, replicates(full.size))

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from testimator.arrays import Array, Numbers
+from testimator.arrays import Array, Numbers, squared_norm
 from testimator.families.normal import (
     Loss,
     Posterior,
@@ -55,6 +55,12 @@ class Space:
     def model(self, dropped: Array) -> Model:
         kept = np.array(self.full.columns)[~(dropped @ self.membership)]
         return Model(self.full.triangle, kept.tolist())
+
+    def without(self, dropped: Array) -> "Space":
+        """The submodels of a submodel."""
+        position, left = (~(dropped @ self.membership)).cumsum() - 1, np.flatnonzero(~dropped)
+        places = [position[self.places[term]].tolist() for term in left.tolist()]
+        return Space(self.model(dropped), places, self.within[np.ix_(left, left)])
 
     def bases(self, dropped: Array) -> tuple[Array, Array]:
         """Each submodel's orthonormal basis in the full model's effects, padded; and its size."""
@@ -124,11 +130,28 @@ class Problem:
         test = Comparison(self.loss_full, np.zeros(1), None)
         return self.described(np.zeros(len(self.space.places), bool), test, self.fit.rss)
 
-    def estimates(self, dropped: Array) -> Array:
-        """For each response, the quantities of interest under its own submodel."""
-        bases, prior_effects = self.space.bases(dropped)[0], prior_fit(self.fit)[0]
-        effects = (self.fit.effects[:, None] @ bases @ bases.mT)[:, 0]
-        return (prior_effects + self.prior.shrinkage * (effects - prior_effects)) @ self.view.T
+    def estimates(self, dropped: Array) -> tuple[Array, Array]:
+        """For each response, the quantities of interest under its own submodel; and their gauge.
+
+        The gauge of their loss is their sampling variance at the full model's noise, plus their
+        squared distance from the full model's least squares.
+        """
+        fit, shrinkage = self.fit, self.prior.shrinkage
+        bases, prior_effects = self.space.bases(dropped)[0], prior_fit(fit)[0]
+        effects = (fit.effects[:, None] @ bases @ bases.mT)[:, 0]
+        effects = prior_effects + shrinkage * (effects - prior_effects)
+        variance = shrinkage**2 * fit.rss / fit.residual_df * self.traces(bases)
+        return effects @ self.view.T, variance + squared_norm((effects - fit.effects) @ self.view.T)
+
+    def traces(self, bases: Array) -> Array:
+        """tr(Q (X'X)^-1) for each submodel."""
+        return np.square(self.view @ bases).sum(axis=(1, 2))
+
+    def member(self, index: int) -> "Problem":
+        """With one response of the batch."""
+        n, rows = self.response.n, slice(index, index + 1)
+        parts = self.response.coordinates[rows], self.response.unexplained[rows]
+        return self.with_response(Response(n, *parts))
 
     def with_response(self, response: Response) -> "Problem":
         return replace(self, response=response)

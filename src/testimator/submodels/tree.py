@@ -88,7 +88,7 @@ def walk(
     With a `sample`, only about that many nodes of each kind are visited, each standing for those
     that were skipped (Chen 1992). The work returned then estimates that of the whole walk.
     """
-    nodes, work, luck = stack.nodes, 0.0, 0.0
+    nodes, work, luck = stack.nodes, 0.0, 1
     while budget > 0 and response < len(rule.base):
         if level < 0:
             _start(rule, stack, response)
@@ -106,8 +106,8 @@ def walk(
             if sample:
                 stack.seen[place] += stands_for
                 stands_for = max(stands_for, stack.seen[place] / sample)
-                luck = (luck + 0.6180339887) % 1  # The golden ratio spreads draws evenly.
-                if luck * stands_for > parent.stands_for:
+                luck = luck * 48271 % (2**31 - 1)  # Lehmer's random numbers.
+                if luck / 2**31 * stands_for > parent.stands_for:
                     continue
             nodes[level + 1].stands_for = stands_for
             _branch(rule, stack, level, place)
@@ -237,7 +237,7 @@ def _choose(rule: Rule, stack: Stack, level: int, count: int, response: int, bar
     place, largest = 0, 0.0
     for i in range(count):
         gain = abs(stack.coefficients[level, i]) * stack.steps[i]
-        gain += price * rule.ties[stack.columns[level, i]]  # Wide terms are best settled early.
+        gain *= 1 + rule.ties[stack.columns[level, i]]  # Wide terms are best settled early.
         if gain > largest:
             place, largest = i, gain
     return place

@@ -1,11 +1,13 @@
 """The exact search's walk: its arrays, and its progress between calls of the compiled loop."""
 
 from copy import deepcopy
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from testimator.arrays import Array, Numbers
-from testimator.submodels import progress, tree
+from testimator.submodels import backward, progress, tree
 from testimator.submodels.space import Problem
 
 STRETCH = 10**8
@@ -14,11 +16,15 @@ STRETCH = 10**8
 SAMPLE = 300
 """The nodes of each kind from which the rest of a long walk is foreseen."""
 
+SCOUTED = 45
+"""As many terms as can be searched in about a tenth of a second."""
+
 
 class Walk:
     """Finds the `top` submodels for each response of a problem."""
 
     def __init__(self, problem: Problem, top: int) -> None:
+        self.problem, self.top = problem, top
         space, responses = problem.space, len(problem.fit.rss)
         # Under `difference` this order stands, and the last columns are touched the least.
         terms = sorted(range(len(space.places)), key=lambda term: len(space.places[term]))
@@ -54,7 +60,21 @@ class Walk:
 
     def foreseen_work(self) -> float:
         """The work so far, and that of the rest of the tree as a sample of it suggests."""
-        return deepcopy(self).finish(SAMPLE).work
+        bar, rest = self._likely_bar / self.scale, deepcopy(self)
+        np.minimum(rest.leaders.losses, bar, out=rest.leaders.losses)
+        return rest.finish(SAMPLE).work
+
+    @cached_property
+    def _likely_bar(self) -> float:
+        """The last leader's final loss, roughly: a search of the terms that backward leaves."""
+        problem, count = self.problem, len(self.problem.space.places)
+        if not self.rule.is_fit:
+            return np.inf
+        order = [step.term[0] for step in backward.eliminate(problem)]
+        dropped = np.isin(range(count), order[: -min(SCOUTED, count * 4 // 5)])
+        scout = Walk(replace(problem, space=problem.space.without(dropped)), self.top)
+        scout.advance()
+        return scout.losses.max() + problem.submodel(dropped).selection_loss
 
     def finish_with_progress(self) -> "Walk":
         self.advance()  # Any compilation happens here, off the bar's clock.
@@ -76,7 +96,8 @@ class Walk:
     @property
     def dropped(self) -> Array:
         """Responses by leaders by terms."""
-        return self.leaders.pivots @ self.takes[self.terms]
+        pivots = np.take_along_axis(self.leaders.pivots, self.leaders.slots[..., None], axis=1)
+        return pivots @ self.takes[self.terms]
 
 
 def _rule(problem: Problem, rows: Array, scale: float, follows: Array) -> tree.Rule:
