@@ -81,6 +81,7 @@ simulations:
     larger: {predictors: 12, kept: 4, correlation: 0.5, coefficient: 1, n: [30, 100, 300]}
     effects: [0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8, 1.1, 1.5]
   searches: {replicates: 500, n: [100, 400], real: 2, noise: 10, correlation: 0.5, effects: [0.0, 0.15, 0.3, 0.6]}
+  logistic: {replicates: 1000, n: 200, kept: 3, extra: 3, correlation: 0.5, coefficient: 0.4, effects: [0.0, 0.08, 0.16, 0.25, 0.4]}
   dependence: {replicates: 2000, n: 100, rhos: [0.0, 0.2, 0.4, 0.6, 0.8], predictor_rho: 0.7, understatement: 4}
 
 poisson_draws:        # The data and the sampler behind examples/poisson.

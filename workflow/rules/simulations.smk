@@ -14,12 +14,13 @@ STUDIES = {
     "adequacy": "testimator.simulation.adequacy",
     "rules": "testimator.simulation.rules",
     "searches": "testimator.simulation.searches",
+    "logistic": "testimator.simulation.logistic",
     "dependence": "testimator.simulation.dependence",
 }
 TABLES = [
     *("asymptotics", "percentiles", "rejections", "t_test", "separation", "combined"),
     *("distributions", "adequacy", "rules", "searches", "consistency", "dependence"),
-    *("replicas", "skewness", "mixing", "probing", "respecified"),
+    *("logistic", "replicas", "skewness", "mixing", "probing", "respecified"),
 ]
 
 # What a study takes from elsewhere in the config, and the example whose design it uses.
@@ -94,12 +95,14 @@ rule behaviour_figures:
         searches_table="results/simulations/searches.csv",
         dependence_table="results/simulations/dependence.csv",
         adequacy_table="results/simulations/adequacy.csv",
+        logistic_table="results/simulations/logistic.csv",
         library=LIBRARY,
     output:
         rules_hald=figure("rules_hald", "Behaviour"),
         rules_larger=figure("rules_larger", "Behaviour"),
         rules_by_loss=figure("rules_by_loss", "Behaviour"),
         searches=figure("searches", "Behaviour"),
+        logistic=figure("logistic", "Behaviour"),
         dependence=figure("dependence", "Behaviour"),
         adequacy=figure("adequacy", "Behaviour"),
         record="results/provenance/behaviour_figures.json",
@@ -111,6 +114,7 @@ rule behaviour_figures:
     shell:
         "python {input.script} --rules {input.rules} --searches-table {input.searches_table}"
         " --dependence-table {input.dependence_table} --adequacy-table {input.adequacy_table}"
+        " --logistic-table {input.logistic_table} --logistic {output.logistic}"
         " --rules-hald {output.rules_hald} --rules-larger {output.rules_larger}"
         " --rules-by-loss {output.rules_by_loss} --searches {output.searches}"
         " --dependence {output.dependence} --adequacy {output.adequacy} --record {output.record}"

@@ -90,6 +90,8 @@ properties:
           effects: *effects
       searches:
         properties: {replicates: *replicates, n: *sizes, real: *count, noise: *count, correlation: *rho, effects: *effects}
+      logistic:
+        properties: {replicates: *replicates, n: *rows, kept: *count, extra: *count, correlation: *rho, coefficient: *number, effects: *effects}
       dependence:
         properties: {replicates: *replicates, n: *rows, rhos: *rhos, predictor_rho: *rho, understatement: *positive}
   poisson_draws:

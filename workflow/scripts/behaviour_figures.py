@@ -6,6 +6,7 @@ from testimator.plots import behaviour
 INPUTS = {
     "rules": "From pool.py",
     "searches_table": "From pool.py",
+    "logistic_table": "From pool.py",
     "dependence_table": "From pool.py",
     "adequacy_table": "From pool.py",
 }
@@ -14,6 +15,7 @@ OUTPUTS = {
     "rules_larger": "The rules on a larger design",
     "rules_by_loss": "The rules under each loss",
     "searches": "Searches among submodels",
+    "logistic": "The rules on a logistic design",
     "dependence": "The rule under dependent errors",
     "adequacy": "What the check catches",
 }
@@ -25,6 +27,7 @@ def main(step: Step) -> None:
     step.make("rules_larger", behaviour.rules_larger, rules)
     step.make("rules_by_loss", behaviour.rules_by_loss, rules)
     step.make("searches", behaviour.searches, step.table("searches_table"))
+    step.make("logistic", behaviour.logistic, step.table("logistic_table"))
     step.make("dependence", behaviour.dependence, step.table("dependence_table"))
     step.make("adequacy", behaviour.adequacy, step.table("adequacy_table"))
 

@@ -42,7 +42,7 @@ class Scores:
         self.pearson = self.residuals / np.sqrt(self.variance)
 
     def findings(self) -> Findings:
-        found = {test: self._of_mean(stacked(probes)) for test, probes in self._probes().items()}
+        found = {test: self._of_mean(probes) for test, probes in self._probes().items()}
         if not self.is_quasi and not self.is_binary:
             found |= self._dispersion() | {ZEROS: self._zeros()}
         if self.layout.units is not None:
@@ -53,7 +53,7 @@ class Scores:
 
     def _probes(self) -> dict[Test, list[Array]]:
         def bounded(series: Array) -> Array:
-            return np.clip(standardise(series * 1.0), -FARTHEST, FARTHEST)
+            return np.clip(scores := standardise(series), -FARTHEST, FARTHEST, out=scores)
 
         offset, columns = self.sample.offset, self.design.columns
         signal = self.fit.eta - offset
@@ -73,16 +73,16 @@ class Scores:
     def _whitener(self) -> Array:
         return np.linalg.inv(np.linalg.cholesky(self.fit.information))
 
-    def _inside(self, covariances: Array) -> Array:
-        """From sums' covariances with each row's residual, their coordinates in the model."""
-        crossed = sum(covariances[..., rows] @ block.T for rows, block in self.design)
-        return crossed @ self._whitener.mT
-
-    def _of_mean(self, probes: Array, expected: Numbers = 0.0) -> tuple[Numbers, Numbers]:
+    def _of_mean(self, probes: list[Array], expected: Numbers = 0.0) -> tuple[Numbers, Numbers]:
         """Rao's statistic. Its scale allows for overdispersion, which is then not blamed on it."""
-        weighted = probes * self.variance[..., None, :]
-        gram, inside = weighted @ probes.mT, self._inside(weighted)
-        scores = (probes @ self.residuals[..., None])[..., 0] - expected
+        gram: Numbers = 0.0
+        crossed, scores = gram, -expected
+        for rows, block in self.design:
+            some = stacked([probe[..., rows] for probe in probes])
+            weighted = some * self.variance[..., None, rows]
+            gram, crossed = gram + weighted @ some.mT, crossed + weighted @ block.T
+            scores = scores + (some @ self.residuals[..., rows, None])[..., 0]
+        inside = crossed @ self._whitener.mT
         floors = REDUNDANT * np.diagonal(gram, axis1=-2, axis2=-1)
         explained, count = sweep(gram - inside @ inside.mT, scores, floors)
         count = np.where((count > 0) & (count < self.df), count, np.nan)
@@ -116,9 +116,9 @@ class Scores:
 
     def _of_lags(self, lags: tuple) -> tuple[Numbers, Numbers]:
         """Fitting makes residuals correlated, by minus the hat matrix."""
-        earlier = stacked([self.layout.earlier(self.pearson, lag) for lag in lags])
+        earlier = [self.layout.earlier(self.pearson, lag) / np.sqrt(self.variance) for lag in lags]
         made = [-self._hat[lag][..., lag:] @ self.layout.follows(lag) * self._scale for lag in lags]
-        return self._of_mean(earlier / np.sqrt(self.variance[..., None, :]), np.stack(made, -1))
+        return self._of_mean(earlier, np.stack(made, -1))
 
     def _dispersion(self) -> Findings:
         """Dean's statistic, from each row's second orthogonal polynomial."""
@@ -138,7 +138,8 @@ class Scores:
         weight, spread = 1 / (chance + 0.05), chance * (1 - chance)
         covariances = -weight * chance * self.mean * self.sample.weights
         whole = np.vecdot(weight**2, spread)
-        left = whole - squared_norm(self._inside(covariances[..., None, :]))[..., 0]
+        crossed = sum(covariances[..., rows, None].mT @ block.T for rows, block in self.design)
+        left = whole - squared_norm(crossed @ self._whitener.mT)[..., 0]
         left = np.where(left > REDUNDANT * whole, left, np.nan)
         z = np.vecdot(weight, (self.sample.y == 0) - chance) / np.sqrt(left)
         return z, _upper_tail(z, np.vecdot(weight**3, spread * (1 - 2 * chance)) / whole**1.5)

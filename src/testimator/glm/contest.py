@@ -51,6 +51,7 @@ class Contest:
     flat: Problem
     candidates: Candidates
     n0: Numbers = None
+    most_replays: int = 1600
 
     @cached_property
     def _problems(self) -> dict[float | None, Problem]:
@@ -136,7 +137,7 @@ class Contest:
             if not replays.needs_replays(self.flat):
                 return self._as_normal.level("fit")
             priors = expected.knots(self.n0)[::3] if np.ndim(self.n0) else [self.n0]
-            levels = [float(self._replayed(1, n0)[:, 2].mean()) for n0 in priors]
+            levels = [float(self._replayed(1, n0)[:, 2].mean().clip(0, 1)) for n0 in priors]
         except Unreplayable:
             return None
         return [min(levels), max(levels)] if np.ndim(self.n0) else levels[0]
@@ -167,7 +168,7 @@ class Contest:
         """For each sample: the reported loss, the real one, and whether the first test refuses."""
         if (truth, n0) not in self._replays:
             model = self.candidates.models[truth]
-            most = 400 if np.ndim(self.n0) else 2000
+            most = self.most_replays // (5 if np.ndim(self.n0) else 1)
             procedure = self._procedure(model, n0)
             self._replays[truth, n0] = replays.replay_fit(self.flat, model, procedure, most)
         return self._replays[truth, n0]

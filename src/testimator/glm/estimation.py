@@ -4,19 +4,23 @@ For k coefficients and the log likelihood l it is exactly k - E[l(estimate) - l(
 is k/2 - c for a small c. A series gives c; where its next term could matter, c is integrated.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from testimator.arrays import Array, squared_norm
 from testimator.glm.integration import integrate
-from testimator.glm.newton import Fit
+from testimator.glm.newton import MANY_ROWS, Fit
 
 MOST_PAIRED_ROWS = 1000
 NEGLIGIBLE = 1e-3
 
+WELL_KNOWN, THINNING = 0.02, 17
+"""If no linear predictor has a larger variance, no row stands out, and one in so many serves."""
+
 NEXT_TERM = 0.01
-"""The series' error is under this times the sum of w Z_ii^3, in benchmarks/families.py."""
+"""The series' error is under this times the sum of w Z_ii^3, in benchmarks/families_errors.py."""
 
 
 class Estimation(NamedTuple):
@@ -35,16 +39,27 @@ def tolerance(loss: float) -> float:
 
 def estimation_loss(fit: Fit) -> Estimation:
     half = fit.design.size / 2
+    if fit.design.n >= MANY_ROWS and _largest_spread(fit) < WELL_KNOWN:
+        rows = slice(None, None, THINNING)
+        sample = fit.sample.rows(rows).scaled(THINNING)
+        return Estimation(
+            half - series(replace(fit, design=fit.design.rows(rows), sample=sample))[0], NEGLIGIBLE
+        )
     correction, error, spread = series(fit)
     if error <= tolerance(half):
         return Estimation(half - correction, error)
     # A row whose linear predictor is well known is as good as normal, and the series serves for it.
-    uncertain = np.flatnonzero(spread > min(0.01, spread.max() / 100))
+    uncertain = np.flatnonzero(spread > min(WELL_KNOWN / 2, spread.max() / 100))
     rest = correction - series(fit, uncertain)[0] if len(uncertain) < len(spread) else 0.0
     integrated, standard_error = integrate(fit, uncertain, tolerance(half) / 4)
     if 3 * standard_error > error:
         return Estimation(half - correction, error)
     return Estimation(half - integrated - rest, 3 * standard_error)
+
+
+def _largest_spread(fit: Fit) -> float:
+    """A bound on the variance of every row's linear predictor, without a pass over the rows."""
+    return fit.design.size * np.linalg.norm(fit.design.reach[:, None] * fit.inverse_root, 2) ** 2
 
 
 def series(fit: Fit, among: Array | None = None) -> tuple[float, float, Array]:

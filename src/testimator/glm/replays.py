@@ -39,43 +39,46 @@ def needs_replays(flat: Problem) -> bool:
 
 
 def replay_fit(
-    flat: Problem, truth: Model, procedure: Callable[[Sample], Array], most: int = 2000
+    flat: Problem, truth: Model, procedure: Callable[[Sample], Array], most: int
 ) -> Array:
-    """The outcomes on samples from one model's fit. A sample with no estimate gives NaN."""
+    """Replicates by outcomes, on samples from one model's fit. One with no estimate gives NaN."""
     sample, cells = flat.sample, flat.sample.n * flat.largest.size
-    mean, times = sample.family.mean(flat.fit(truth).eta), int(np.clip(2e6 // cells, 200, most))
+    around = flat.around(truth).fit(flat.largest)
+    mean, times = around.sample.y, int(np.clip(2e6 // cells, min(200, most), most))
+    whitened = (around.design.whole() * sample.weights).T @ around.inverse_root
 
     def simulate(count: int, rng: np.random.Generator) -> Sample:
         return sample.with_response(sample.family.draw(mean, sample.weights, count, rng))
 
+    def with_score(simulated: Sample) -> Array:
+        score = squared_norm((simulated.y - mean) @ whitened)
+        return np.column_stack([procedure(simulated), score])
+
     def too_many_fail(outcomes: Array) -> bool:
         return bool(np.isnan(outcomes[:, 0]).sum() > MOST_SEPARATED * times)
 
-    outcomes = replay(simulate, procedure, times, int(np.clip(1e5 // cells, 4, 200)), too_many_fail)
-    failed = np.isnan(outcomes[:, 0])
-    if too_many_fail(outcomes):
+    found = replay(simulate, with_score, times, int(np.clip(1e5 // cells, 4, 200)), too_many_fail)
+    failed = np.isnan(found[:, 0])
+    if too_many_fail(found):
         raise Unreplayable(
-            f"{failed.sum()} of {counted(len(outcomes), 'sample')} simulated from the fit are "
+            f"{failed.sum()} of {counted(len(found), 'sample')} simulated from the fit are "
             "separated, and have no estimate"
         )
-    return outcomes[~failed]
+    # Rao's statistic has a known mean. Regressing on it takes out most of the seed's luck.
+    outcomes, score = found[~failed, :-1], found[~failed, -1]
+    slopes = (score - score.mean()) @ outcomes / (score.var() * len(score) or 1)
+    return outcomes - np.outer(score - flat.largest.size, slopes)
 
 
 def real_over_reported(flat: Problem, truth: Model) -> float:
     """For the largest model, on samples from the fit of `truth`."""
-    eta, start = flat.fit(truth).eta, flat.around(truth).fit(flat.largest)
+    start = flat.around(truth).fit(flat.largest)
 
     def real(simulated: Sample) -> Array:
         fits = maximise(start.design, simulated, start.effects)
-        # The quadratic loss of the first Newton step has a known mean, and takes out the scatter.
-        score = (
-            (simulated.y - simulated.family.mean(eta)) * simulated.weights @ start.design.whole().T
-        )
-        scatter = (squared_norm(score @ start.inverse_root) - flat.largest.size) / 2
-        losses = simulated.entropy_loss(eta, fits.eta) - scatter
-        return np.where(fits.converged, losses, np.nan)[:, None]
+        return np.where(fits.converged, simulated.entropy_loss(start.eta, fits.eta), np.nan)
 
-    return float(replay_fit(flat, truth, real, most=400).mean() / flat.estimation(flat.largest))
+    return float(replay_fit(flat, truth, real, most=200).mean() / flat.estimation(flat.largest))
 
 
 def require_no_rare_level(flat: Problem, truth: Model) -> None:

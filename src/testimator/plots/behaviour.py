@@ -124,3 +124,19 @@ def adequacy(table: pd.DataFrame) -> Figure:
     lettered(every, ("False alarms on correct models", "Power against each departure"))
     legend_below(figure, every[0])
     return figure
+
+
+def logistic(table: pd.DataFrame) -> Figure:
+    """A pair of logistic models, under the entropy loss."""
+    figure, (error, honesty) = panels(1, 2, (7, 3.8))
+    table = table.replace({"rule": {"likelihood-ratio test": "F test"}})
+    for axes, quantity, label in (error, "realised", ERROR), (honesty, "reported", HONESTY):
+        _by_rule(axes, table, quantity, "Each extra slope, in log odds per sd")
+        axes.set_ylabel(label)
+        axes.containers[-1].set_label("5% likelihood-ratio test")
+    own = table[table["rule"] == "loss rule"]
+    look = series(0) | {"linestyle": ":", "markerfacecolor": "white", "label": "its expected loss"}
+    _curve(honesty, own, "effect", "expected", own["realised"], elinewidth=0.6, **look)
+    lettered((error, honesty), ("Entropy loss of the fit", "The loss that is reported"))
+    legend_below(figure, honesty)
+    return figure
