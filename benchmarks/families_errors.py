@@ -68,7 +68,7 @@ def check():
             data, model, options = case(name, n)
             with suppress(testimator.InputError):
                 found.append(testimator.check(data, model, **options).in_doubt[:1])
-        named = Counter(sum(found, [])).most_common(1)
+        named = Counter(name for each in found for name in each).most_common(1)
         show(name, n, len(found), np.mean(list(map(bool, found))), str(named))
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from testimator.adequacy import scores
+from testimator.adequacy.blame import in_doubt
 from testimator.adequacy.calibration import Findings, Null, Outcome, calibrate
 from testimator.adequacy.examination import LARGE, ROWS_PER_COLUMN, has_rows
 from testimator.adequacy.layout import Layout
@@ -38,6 +39,12 @@ def examine(fit: Fit, layout: Layout, is_quasi: bool) -> list[Outcome]:
         of_pairs = scores.FIRST_LAG, scores.LAGS, scores.SEASONAL_LAG
         findings = {test: found for test, found in findings.items() if test not in of_pairs}
     return calibrate(findings, None)
+
+
+def blame(outcomes: list[Outcome]) -> list[str]:
+    """A wrong mean spreads the counts too, while its own tests allow for spread: it comes first."""
+    of_counts = scores.OVERDISPERSION.assumption, scores.ZEROS.assumption
+    return sorted(in_doubt(outcomes), key=of_counts.__contains__)
 
 
 def _null(fit: Fit, layout: Layout) -> Null:

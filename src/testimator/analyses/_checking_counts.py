@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from testimator.adequacy.calibration import Outcome
-from testimator.adequacy.counts import examine
+from testimator.adequacy.counts import blame, examine
 from testimator.adequacy.examination import has_rows
 from testimator.adequacy.layout import Layout
 from testimator.analyses._checking import has_order, layout_of, report
@@ -50,7 +50,9 @@ def check_counts(
     names = [frame.names[column] for column in model.columns]
     estimate = np.where(fit.converged, fit.coefficients, np.nan)
     table = pd.DataFrame({"estimate": estimate, "standard_error": errors}, names)
-    found = report(frame, formula, outcomes, table, mean, pearson, in_order, layout=layout)
+    found = report(
+        frame, formula, outcomes, table, mean, pearson, in_order, blame(outcomes), layout
+    )
     found.family = frame.family
     if not fit.converged:
         found.why_untested = "the data are separated, so the model has no fit to test"

@@ -133,9 +133,13 @@ def logistic(table: pd.DataFrame) -> Figure:
     for axes, quantity, label in (error, "realised", ERROR), (honesty, "reported", HONESTY):
         _by_rule(axes, table, quantity, "Each extra slope, in log odds per sd")
         axes.set_ylabel(label)
-        axes.containers[-1].set_label("5% likelihood-ratio test")
+        axes.containers[-1].set_label("5% test")
     own = table[table["rule"] == "loss rule"]
-    look = series(0) | {"linestyle": ":", "markerfacecolor": "white", "label": "its expected loss"}
+    look = series(0) | {
+        "linestyle": ":",
+        "markerfacecolor": "white",
+        "label": "The rule's expected loss",
+    }
     _curve(honesty, own, "effect", "expected", own["realised"], elinewidth=0.6, **look)
     lettered((error, honesty), ("Entropy loss of the fit", "The loss that is reported"))
     legend_below(figure, honesty)

@@ -71,7 +71,9 @@ def diagnostics(
 
 def _binned(axes: Axes, fitted: Array, residuals: Array) -> None:
     """The residuals of counts fall in stripes, which only their means see through."""
-    bins = np.array_split(np.argsort(fitted, kind="stable"), min(int(len(fitted) ** 0.5), 30))
+    shares = np.linspace(0, 1, min(int(len(fitted) ** 0.5), 30), endpoint=False)
+    places = np.searchsorted(np.quantile(fitted, shares), fitted, side="right")
+    bins = [np.flatnonzero(places == place) for place in np.unique(places)]
     across, means = ([values[rows].mean() for rows in bins] for values in (fitted, residuals))
     errors = [2 * residuals.std() / len(rows) ** 0.5 for rows in bins]
     axes.errorbar(across, means, errors, color=BLUE, fmt="o", markersize=3, elinewidth=0.7)

@@ -84,7 +84,9 @@ class Adequacy(Result):
         if "share of zeros" in self.in_doubt:
             sentences.append("There are too many zeros, which may have a cause of their own.")
         if "dispersion" in self.in_doubt:
-            sentences.append(f"The family quasi{self.family} estimates the dispersion.")
+            sentences.append(
+                f"If the mean is right, the family quasi{self.family} allows for the dispersion."
+            )
         elif {"independence", "constancy over time"} & {*self.in_doubt} and is_series:
             sentences.append("For a series, `respecify` looks for a model that passes.")
         else:
