@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from textwrap import dedent
 
 import pytest
 
@@ -101,6 +102,12 @@ def test_failing_examples_leave_the_others_and_no_stale_result(extended):
     assert {"examples/typo", "examples/lost"} < extended.pending()
 
 
+def test_verdicts_follow_the_config(project):
+    project.edit("config/config.yaml", "range: [0, 0.5]", "range: [0, 2]")
+    project.run("results/claims.csv")
+    assert project.table("claims").set_index("id").verdict["gr-increase"] == "differs"
+
+
 def test_a_failed_step_is_named_and_takes_its_dependents_with_it(project):
     project.edit("examples/job_satisfaction/example.yaml", "points: 41", "points: many")
     output = project.run(status=1)
@@ -138,6 +145,22 @@ def test_the_config_raises_the_replicates(project):
     project.run("results/simulations/asymptotics.csv", "--config", more)
     assert set(project.table("simulations/asymptotics").replicates) == {45000}
     assert len(list((project / "results/shards/asymptotics").glob("*.json"))) == 3
+
+
+def test_the_guide_to_adding_a_paper_works(fresh, pytestconfig):
+    guide = (pytestconfig.rootpath / "docs/extending.md").read_text().partition("## Add a paper")[2]
+    script, rule = map(dedent, re.findall(r"```\w+\n(.*?) *```", guide, re.DOTALL)[:2])
+    (fresh / "src/testimator/papers/smith").mkdir()
+    (fresh / "src/testimator/papers/smith/tables.py").write_text(
+        "import pandas\ndef risks(seed): return pandas.DataFrame({'seed': [seed]})"
+    )
+    (fresh / "workflow/scripts/smith.py").write_text(script)
+    (fresh / "workflow/rules/smith.smk").write_text(rule)
+    audit = 'include: "workflow/rules/audit.smk"'
+    fresh.edit("Snakefile", audit, f'include: "workflow/rules/smith.smk"\n{audit}')
+    fresh.run("results/smith/risks.csv")
+    assert list(fresh.table("smith/risks").seed) == [1997]
+    assert "papers/smith/tables.py" in (fresh / "results/provenance/smith.json").read_text()
 
 
 def test_the_guide_to_adding_a_family_works(project, pytestconfig):

@@ -39,7 +39,7 @@ def main(step: Step) -> None:
     step.save("summary", result.to_html(), analysis, data)
     tables = [file.as_posix() for name in ("table", "estimates") for file in step.files(name)]
     figure = result.plot()
-    caption = f"{example.get('title', path.parent.name).rstrip('.')}: {captions.of(figure)}"
+    caption = captions.of(figure, example.get("title", path.parent.name))
     for file in step.files("figure"):
         step.write(file, figure, result.draw, caption, tables)
     print(result)

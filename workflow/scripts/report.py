@@ -30,7 +30,10 @@ def main(step: Step) -> None:
     manifest["failures"] = step.settings.get("refused", {}) | provenance.failures(records)
     step.save("manifest", manifest, by=provenance.manifest)
 
-    sources = [*map(Path, library["files"]), *step.files("shown")]
+    sources = [
+        *(Path(file) for file in library["files"] if file.endswith(".py")),
+        *step.files("shown"),
+    ]
     trail = Trail(manifest, list(tables.rows(step.file("claims"))), sources)
     facts = {"manifest": manifest, "slips": ledger.SLIPS}
     templates = step.file("template").parent

@@ -7,10 +7,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 
-def of(figure: Figure) -> str:
-    """The label that the figure was given, or else what its panels say of themselves."""
-    if label := str(figure.get_label()):
-        return label
+def of(figure: Figure, title: str) -> str:
+    """The title, then the figure's label or else what its panels say of themselves."""
+    stop = "" if title.endswith((".", "?", "!")) else "."
+    return f"{title}{stop} {figure.get_label() or _panels(figure)}"
+
+
+def _panels(figure: Figure) -> str:
     panels = list(filter(None, map(_described, figure.axes)))
     if len(panels) > 1:
         panels = [

@@ -39,10 +39,12 @@ def versions() -> dict[str, str]:
 
 
 def read_record(path: Path) -> dict[str, Any]:
-    """A job that was killed outright has left an empty record."""
+    """A job that was killed, or could not start, has left an empty record."""
     if path.stat().st_size:
         return read_json(path)
-    return {"error": "its job was stopped, perhaps for want of memory"}
+    return {
+        "error": "its job was stopped, by want of memory or a fault; see its log in results/logs"
+    }
 
 
 def failures(records: Iterable[str | Path]) -> dict[str, str]:

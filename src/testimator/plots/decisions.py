@@ -49,6 +49,10 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
     cut = f", the first {MOST_SHOWN} of {len(estimates):,}" if len(estimates) > MOST_SHOWN else ""
     right.set_title(f"Estimates{cut}")
     figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)
+    figure.set_label(
+        f"Left, each model's loss; that of the {selected} model is the smaller, so it is selected. "
+        "Right, each model's estimates, with two posterior standard deviations to either side."
+    )
     return figure
 
 
@@ -100,6 +104,10 @@ def along_grid(rules: pd.DataFrame, estimates: pd.DataFrame, axis: str, unit: st
     right.set(xscale="log", xlabel=f"Prior weight ({axis})", ylabel="Selected estimate")
     right.set_title("Estimates" if estimates.shape[1] < 8 else "The first eight estimates")
     right.legend(frameon=False, fontsize=8, handlelength=3, loc="upper left", bbox_to_anchor=(1, 1))
+    figure.set_label(
+        "Left, each model's loss as the prior's weight grows; the lower curve is the one selected. "
+        "Right, the selected model's estimates, which jump wherever the choice changes."
+    )
     return figure
 
 

@@ -66,6 +66,10 @@ def diagnostics(
         _binned(quantiles, fitted, residuals)
     for axes in in_time, on_fit:
         axes.axhline(0, color=GREY, linewidth=0.8)
+    figure.set_label(
+        "The data with the model's fit, and three views of its residuals. Runs, bends or uneven "
+        "spread among the residuals speak against the model's assumptions."
+    )
     return figure
 
 

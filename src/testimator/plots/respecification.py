@@ -20,6 +20,10 @@ def path(steps: list[dict[str, Any]], passes: bool, residuals: Array, **series: 
     model = "selected model" if passes else "widest model, which does not pass"
     above.set_title(f"The data and, dashed, the fit of the {model}")
     _steps(below, steps)
+    figure.set_label(
+        f"Above, the data and the fit of the {model}. Below, each model that was tried, with the "
+        "p-value of its check: a dot passes, and a cross fails."
+    )
     return figure
 
 

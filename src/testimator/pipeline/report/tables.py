@@ -86,5 +86,5 @@ def heading(column: str, known: Mapping[str, str]) -> str:
 
 
 def with_headings(html: str, known: Mapping[str, str]) -> str:
-    """A result's own tables, with words for identifiers. Other headings may be the user's labels."""
+    """A result's own tables, with words for identifiers. Other headings may be users' labels."""
     return re.sub(r"(?<=<th>)\w+_\w+(?=</th>)", lambda name: known.get(name[0], name[0]), html)
