@@ -1,3 +1,4 @@
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
+REFERENCE = ROOT / "results/reference"

@@ -28,8 +28,10 @@ def _plain(formula: Any) -> Any:
 
 def _text(formula: Any) -> str:
     """On one line; a threshold is shown as the paper shows it."""
-    if formula.has(p) and formula.has(sigma):
-        return f"({_text(sympy.expand(sympy.cancel(formula / (1 + 1 / variance))))})(1 + 1/σ²)"
+    if formula.free_symbols == {p, sigma}:
+        factor = sympy.expand(sympy.cancel(formula / (1 + 1 / variance)))
+        if not factor.has(sigma):
+            return f"({_text(factor)})(1 + 1/σ²)"
     text = str(_plain(formula)).replace("**2", "²").replace("**4", "⁴").replace("*", " ")
     return text.replace("sigma", "\N{GREEK SMALL LETTER SIGMA}").replace("mu", "μ")
 
