@@ -25,6 +25,7 @@ from testimator.papers.spanos import (
     identities,
     mixing,
     probing,
+    respecified,
     separation,
     series,
     t_test,
@@ -256,3 +257,10 @@ def independent_errors(patch):
 def an_omitted_lag_that_is_unrelated_to_the_predictor(patch):
     truths = {"no common factor": [1, 0.5, 0]}
     return study(consistency, 200, n=500, predictor_rho=0.0, truths=truths)
+
+
+@breaks("sp-respecification")
+def a_predictor_that_is_measured_with_error(patch):
+    usual = respecified.intervals
+    patch(respecified, "intervals", lambda x, y: usual(x + 0.4 * rng().normal(size=len(x)), y))
+    return study(respecified, 100, n=100, predictor_rho=0.7, truths={"static": [1, 0, 0]})

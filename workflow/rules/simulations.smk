@@ -105,6 +105,7 @@ rule behaviour_figures:
         logistic=figure("logistic", "Behaviour"),
         dependence=figure("dependence", "Behaviour"),
         adequacy=figure("adequacy", "Behaviour"),
+        rules_summary="results/simulations/rules_summary.csv",
         record="results/provenance/behaviour_figures.json",
     log:
         "results/logs/behaviour_figures.log",
@@ -117,5 +118,5 @@ rule behaviour_figures:
         " --logistic-table {input.logistic_table} --logistic {output.logistic}"
         " --rules-hald {output.rules_hald} --rules-larger {output.rules_larger}"
         " --rules-by-loss {output.rules_by_loss} --searches {output.searches}"
-        " --dependence {output.dependence} --adequacy {output.adequacy} --record {output.record}"
-        " &> {log}"
+        " --dependence {output.dependence} --adequacy {output.adequacy}"
+        " --rules-summary {output.rules_summary} --record {output.record} &> {log}"

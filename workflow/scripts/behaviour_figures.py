@@ -1,7 +1,8 @@
-"""Draw the operating characteristics."""
+"""Summarise and draw the operating characteristics."""
 
 from testimator.pipeline.step import Step, run
 from testimator.plots import behaviour
+from testimator.simulation import summary
 
 INPUTS = {
     "rules": "From pool.py",
@@ -11,6 +12,7 @@ INPUTS = {
     "adequacy_table": "From pool.py",
 }
 OUTPUTS = {
+    "rules_summary": "The study of two models, by rule and loss",
     "rules_hald": "The rules on Hald's design",
     "rules_larger": "The rules on a larger design",
     "rules_by_loss": "The rules under each loss",
@@ -23,6 +25,7 @@ OUTPUTS = {
 
 def main(step: Step) -> None:
     rules = step.table("rules")
+    step.make("rules_summary", summary.by_rule, rules)
     step.make("rules_hald", behaviour.rules_hald, rules)
     step.make("rules_larger", behaviour.rules_larger, rules)
     step.make("rules_by_loss", behaviour.rules_by_loss, rules)

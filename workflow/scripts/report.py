@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from testimator.papers import ledger
+from testimator.papers.findings import findings
 from testimator.pipeline import provenance
 from testimator.pipeline.report import pages, tables
 from testimator.pipeline.report.trail import Trail
 from testimator.pipeline.step import Step, run
-from testimator.saving import read_json, write_text
+from testimator.saving import read_json, read_table, write_text
 
 INPUTS = {
     "template": "The report's Jinja template, with the others beside it",
@@ -35,7 +36,8 @@ def main(step: Step) -> None:
         *step.files("shown"),
     ]
     trail = Trail(manifest, list(tables.rows(step.file("claims"))), sources)
-    facts = {"manifest": manifest, "slips": ledger.SLIPS}
+    found = findings(lambda path: read_table(step.file("claims").parent / path))
+    facts = {"manifest": manifest, "slips": ledger.SLIPS, "found": found}
     templates = step.file("template").parent
     step.make("page", pages.report, templates, trail, facts)
     for folder in step.files("trail"):

@@ -7,7 +7,7 @@ import pandas as pd
 from testimator.papers.judging import Book, joined, simulated
 from testimator.papers.ledger import Finding
 
-SHORT, LONG, SWEEP = "short", "long", "sweep"
+SHORT, LONG, SWEEP, AUTOMATED = "short", "long", "sweep", "automated"
 WHERE = "Section 4"
 NOMINAL = 0.05
 
@@ -22,11 +22,12 @@ def assumptions(config: dict[str, Any]) -> dict[str, str]:
         LONG: design.format(f"{studies['consistency']['n']:,}", rho, "simulations.consistency"),
         SWEEP: design.format(sizes, sweep["predictor_rho"], "simulations.mixing")
         + "; the t-test is that of the model which the pre-test picks",
+        AUTOMATED: "the function `respecify` stands for the modeller",
     }
 
 
 def add(book: Book) -> None:
-    for section in _best_case, _worst_case:
+    for section in _best_case, _worst_case, _respecification:
         section(book)
 
 
@@ -86,3 +87,16 @@ def _worst_case(book: Book) -> None:
             is_counted = design == LONG and counter == id
             same_as = "" if is_counted else f"{counter}-inconsistent"
             book.add(f"{id}-{fault}", WHERE, claim, fault, found, [design], same_as=same_as)
+
+
+def _respecification(book: Book) -> None:
+    table = book.open("simulations/respecified.csv")
+    shown = joined(f"{simulated(row, 'coverage')} with {row.truth}" for _, row in table.iterrows())
+    book.add(
+        "sp-respecification",
+        "Section 1.2",
+        "Testing, respecifying and testing again, before any inference, gives reliable intervals",
+        "so 95% intervals cover about 95% of the time",
+        book.consistent(table, "coverage", 1 - NOMINAL, shown),
+        [SHORT, AUTOMATED],
+    )
