@@ -261,6 +261,6 @@ def an_omitted_lag_that_is_unrelated_to_the_predictor(patch):
 
 @breaks("sp-respecification")
 def a_predictor_that_is_measured_with_error(patch):
-    usual = respecified.intervals
-    patch(respecified, "intervals", lambda x, y: usual(x + 0.4 * rng().normal(size=len(x)), y))
-    return study(respecified, 100, n=100, predictor_rho=0.7, truths={"static": [1, 0, 0]})
+    usual = respecified.first_models
+    patch(respecified, "first_models", lambda x, y: usual(x + rng().normal(size=len(x)), y))
+    return study(respecified, 100, n=100, predictor_rho=0.0, truths={"static": [1, 0, 0]})

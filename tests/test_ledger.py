@@ -85,4 +85,5 @@ def test_the_captions_hold_at_eight_rows_and_never_with_the_sentence_on_jumps():
     points = table[(table[others] == ours[others]).all(axis=1)]
     assert ours.all_captions and (len(points), points.all_captions.sum()) == (14, 8)
     assert table.abrupt.any() and not (table.abrupt & table.all_captions).any()
+    assert (table.log10_cut[table.abrupt] != ours.log10_cut).all()
     assert not pd.MultiIndex.from_frame(table[list(readings.CHOICES)]).has_duplicates
