@@ -108,7 +108,7 @@ def _combining(read: Read) -> dict[str, Any]:
 
 
 def _two_models(read: Read) -> dict[str, Any]:
-    found = {}
+    found: dict[str, Any] = {}
     for row in read("simulations/rules_summary.csv").itertuples():
         if row.rule in _RULES:
             name = f"{row.loss}_{_RULES[str(row.rule)]}"
@@ -133,7 +133,8 @@ def _searches(read: Read) -> dict[str, Any]:
 
 
 def _checking(read: Read) -> dict[str, Any]:
-    table, found = read("simulations/dependence.csv"), {}
+    table = read("simulations/dependence.csv")
+    found: dict[str, Any] = {}
     for name, rho in ("weak", 0.2), ("strong", 0.6):
         row = _nearest(table, "rho", rho)
         found |= {
