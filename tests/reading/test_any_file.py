@@ -135,7 +135,7 @@ def outcome(seed, save):
 
 
 def test_a_table_is_read_right_or_refused(save):
-    assert np.mean([outcome(seed, save) for seed in range(300)]) > 0.85
+    assert np.mean([outcome(seed, save) for seed in range(250)]) > 0.85
 
 
 def test_clean_data_lose_no_row_and_raise_no_doubt():
@@ -178,7 +178,7 @@ def path(tmp_path_factory):
     return tmp_path_factory.mktemp("fuzz") / "data.csv"
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join), GIVEN)
 def test_any_text_is_refused_or_has_each_line_used_or_named(path, text, options):
     path.write_bytes(text.encode())

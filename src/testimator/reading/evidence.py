@@ -100,12 +100,12 @@ def weigh(row: Array, parts: Array, cases: Array, statistics: list[Statistic]) -
             agrees = miss <= tolerance(row, len(parts) if statistic is total else 0)
             width = np.fmax(np.fmax(miss, finest), 1e-9 * np.abs(row))
             found[statistic] = agrees, _chance(row, np.where(agrees, width, finest), cases)
-        weighed = [_combine(*found[each], each is total) for each in statistics]
+        weighed = [_combine(*found[each], cases, each is total) for each in statistics]
         if total in found and mean in found:  # Totals of amounts, beside means of rates.
             (sums, sum_chance), (means, mean_chance) = found[total], found[mean]
             if sums.any() and means.any():
                 chance = 2 * np.where(sums, sum_chance, mean_chance)
-                weighed.append(_combine(sums | means, chance, True))
+                weighed.append(_combine(sums | means, chance, cases, True))
     return max(weighed, key=lambda each: each.strength)
 
 
@@ -118,12 +118,25 @@ def _chance(row: Array, width: Array, cases: Array) -> Array:
     return np.clip(np.nan_to_num(np.fmax(2 * width * density, share), nan=1), 1e-12, 0.9)
 
 
-def _combine(agrees: Array, chance: Array, is_total: bool) -> Evidence:
+def _combine(agrees: Array, chance: Array, cases: Array, is_total: bool) -> Evidence:
     chance = np.minimum(chance, 0.9)
+    if agrees.sum() > 1:
+        chance[agrees] = _given_the_others(chance[agrees], cases[:, agrees])
     as_summary = np.maximum(_SHARES, chance)
     ratios = np.where(agrees, as_summary / chance, (1 - as_summary) / (1 - chance))
     strength = float(np.log10(ratios).sum(axis=1).max())
     return Evidence(strength, int(agrees.sum()), len(agrees), is_total)
+
+
+def _given_the_others(chance: Array, cases: Array) -> Array:
+    """A column that follows from a more telling one is bound to agree when that one does."""
+    ranks = cases.argsort(axis=0, kind="stable").argsort(axis=0) - (len(cases) - 1) / 2
+    unit = np.nan_to_num(ranks / np.linalg.norm(ranks, axis=0))
+    order = np.argsort(chance)
+    shared = np.tril((unit.T @ unit)[np.ix_(order, order)] ** 2, -1).max(axis=1)
+    # Given the other, its spread shrinks by this factor; a few cases are correlated by chance.
+    shrinking = np.sqrt(np.clip(1 - shared, 1e-4, 1)) ** (1 - 2 / max(len(cases), 2))
+    return np.minimum(chance / shrinking[np.argsort(order)], 0.9)
 
 
 def matches_above(values: Array, start: int) -> Array:
@@ -133,7 +146,11 @@ def matches_above(values: Array, start: int) -> Array:
     counts = np.isfinite(top).sum(axis=0) + np.isfinite(rest[:-1]).cumsum(axis=0)
     shown = rest[1:]
     allowed = tolerance(shown, counts)
-    as_sums = (np.abs(shown - sums) <= allowed).sum(axis=1)
-    as_means = (np.abs(shown - sums / counts) <= allowed).sum(axis=1)
+    is_sum, is_mean = np.abs(shown - sums) <= allowed, np.abs(shown - sums / counts) <= allowed
     cells = np.isfinite(shown).sum(axis=1)
-    return (cells > 0) & ((4 * as_sums >= cells) | (4 * as_means >= 3 * cells))
+    is_near = (4 * is_sum.sum(axis=1) >= cells) | (4 * is_mean.sum(axis=1) >= 3 * cells)
+    # Among codes such as 0 and 1, rows match all the time; only an uncommon value tells.
+    near, sample = np.flatnonzero(is_near), values[:: len(values) // 100 + 1]
+    is_rare = (shown[near, None] == sample).sum(axis=1) <= max(2, len(sample) / 10)
+    is_near[near] = (is_rare & (is_sum | is_mean)[near]).any(axis=1)
+    return is_near

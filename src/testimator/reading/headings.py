@@ -17,7 +17,8 @@ def above_numbers(head: Head, start: int) -> list[int]:
     numeric_rows = 0
     for row in [number for number in head.rows if number >= start][:MOST_ROWS_ABOVE]:
         numbers, words = head.count(row)
-        if words and not numbers and not head.is_title(row):
+        is_units = found[-1:] == [row - 1] and head.holds_units(row)
+        if (words or is_units) and not numbers and not head.is_title(row):
             if numeric_rows and not _is_below_facts(head, row, start, found):
                 break
             if found and _is_case_without_numbers(head, row, found[-1]):
@@ -55,7 +56,7 @@ def with_the_names(head: Head, stacked: list[int]) -> int:
     def likeness(row: int) -> tuple[int, ...]:
         names = {head.rows[row][column] for column in head.used[1:] or head.used} - {""}
         is_joined = all(number in head.lines for number in range(row, stacked[-1]))
-        plain = sum(bool(re.fullmatch(r"[\w.]+", name)) for name in names)
+        plain = sum(bool(re.fullmatch(r"[^\W\d][\w.]*", name)) for name in names)
         return len(names), not head.holds_units(row), is_joined, not head.is_prose(row), plain
 
     return max(stacked, key=likeness)
@@ -101,7 +102,9 @@ def is_of_numbers(head: Head, row: int) -> bool | None:
         if is_numbering and not is_series and 2 * np.count_nonzero(others % 1) > len(others):
             return True
         return None if is_numbering and len(values) > 2 else False
-    if counts_up and len(head.words) == 1 and (len(values) > 2 or values[0] <= 1):
+    # Doses and ages rise in even steps; but so do the round counts of a textbook.
+    is_scale = len(values) > 2 and steps[0] > 0 and np.allclose(steps, steps[0]) and steps[0] % 10
+    if len(head.words) == 1 and (is_scale or (counts_up and values[0] <= 1)):
         return True
     is_measured = (values % 1).any() and (others % 1).any()
     return None if is_ordered and not is_measured else False

@@ -13,7 +13,7 @@ Lines = dict[int, str]
 UNIT_SEPARATOR = "\x1f"
 """ASCII's own mark between cells, which needs no quotation marks."""
 
-_RULER = re.compile(r"[\s,;|+:]*[-=_]{3}[-=_\s,;|+:]*")
+_RULER = re.compile(r"[\s,;|+:]*[-=_]{3}[-=_\s,;|+:]*|```\w*")
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -30,8 +30,8 @@ def is_blank(line: str, separator: str) -> bool:
 
 
 def is_comment(line: str) -> bool:
-    """Whether it is marked as one. #N/A is a missing value."""
-    return line.lstrip(" ").startswith("#") and not line.startswith("#N/A")
+    """Whether it is marked as one. #N/A and #DIV/0! are a spreadsheet's errors."""
+    return line.lstrip(" ").startswith("#") and not re.match(r"#(N/A|[A-Z/0]+[!?])", line)
 
 
 def records(lines: Iterable[str], separator: str) -> tuple[Lines, list[range]]:

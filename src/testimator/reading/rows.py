@@ -37,6 +37,8 @@ def describe_top(lines: Lines, layout: Layout, data: Data) -> list[int]:
     comments = [number for number in above if is_comment(lines[number])]
     if layout.header is None:
         data.notice(f"Found no headings: the data start in row {layout.first_row}, as V1, V2, ...")
+    elif any(numerals.is_number(name) for name in layout.names):
+        data.notice(f"Took the numbers in row {layout.header} as headings; see `header`.")
     if skipped := set(above) - set(comments):
         header = f" The headings are in row {layout.header}." if layout.header else ""
         data.notice(f"Skipped {named(skipped)}, above the data.{header}")

@@ -16,7 +16,8 @@ from testimator.reading.looks import Labels, Look
 
 EDGE = 10
 """The most rows in a block of summaries at either end."""
-OVERWHELMING = 8
+LEAST, OVERWHELMING = 0.5, 8
+"""Strengths of evidence: below the first no label helps, and above the second none is needed."""
 
 
 class Search:
@@ -42,7 +43,7 @@ class Search:
 
     def _judge(self, row: int, evidence: Evidence, handicap: float = 0) -> bool:
         """Note the row if the evidence suffices. The handicap is for an unlikely place."""
-        if evidence.strength < Look.SUMMARY.value[0]:
+        if evidence.strength < LEAST:
             return False
         look = self.labels.look(row)
         ask, drop = look.value
@@ -51,7 +52,7 @@ class Search:
             if not evidence.is_unanimous:
                 return False
             ask, drop = ask + 1, OVERWHELMING
-        if not evidence.is_unanimous:
+        if not evidence.is_unanimous or (look is Look.CASE and evidence.agreeing == 1):
             drop += 2
         strength = evidence.strength - (0 if look is Look.SUMMARY else handicap)
         if strength >= ask:
@@ -75,7 +76,7 @@ class Search:
             if not (is_near or named):
                 continue
             evidence = weigh(values[end], cases, cases, USUAL + named)
-            if evidence.strength <= 0:
+            if evidence.strength < LEAST:
                 continue
             later = list(rows[end + 1 :])
             unexplained = [row for row in later if not self._follows(row, cases)]
@@ -93,14 +94,17 @@ class Search:
             end, evidence = found
             ends.append(end)
             if end - start > 1:  # A run of one row may be a repeated case.
-                strengths.append(evidence.strength)
+                # Unless its label marks it out, every row of the run had its chance to match.
+                is_unmarked = self.labels.look(rows[end]) is Look.CASE
+                strengths.append(evidence.strength - is_unmarked * np.log10(10 * (end - start)))
             start, reach = end + 1, max(20 * (end - start), 200)
-        if sum(strengths) < 6:
+        if sum(strengths) < Look.CASE.value[0]:
             return
         cases, rest = np.delete(values[:start], ends, axis=0), rows[start:]
         is_whole = len(rest) <= EDGE and all(self._follows(row, cases) for row in rest)
         if is_whole and len(strengths) > 1:
-            self.evident += [*rows[ends], *rest]
+            found = self.evident if sum(strengths) >= Look.CASE.value[1] else self.in_doubt
+            found += [*rows[ends], *rest]
         elif len(rest) >= EDGE or (len(rest) and len(ends) > 1):
             peaks = np.abs(values[ends[-1]]) > 2 * np.fmax.reduce(np.abs(values[start:][:20]))
             is_named = self.labels.named(rows[ends[-1]])
@@ -116,7 +120,7 @@ class Search:
         for end in start + 1 + np.flatnonzero(matches_above(run, 1))[:8]:
             nearby = np.vstack([values[max(0, end - 200) : end], values[end + 1 : end + 200]])
             evidence = weigh(values[end], values[start:end], nearby, USUAL)
-            if evidence.strength < 0.5 or (end == start + 1 and not evidence.is_unanimous):
+            if evidence.strength < LEAST or (end == start + 1 and not evidence.is_unanimous):
                 continue
             is_strong, is_marked = (
                 evidence.strength >= 1.5,
@@ -140,7 +144,7 @@ class Search:
                 cases = np.delete(values, place, axis=0)
                 # Of many rows, one may well be near half the sum, unless that is beyond them all.
                 is_beyond = (np.abs(row) > np.fmax.reduce(np.abs(cases))).any()
-                handicap = 0 if is_beyond else np.log10(len(rows))
+                handicap = 0.5 if is_beyond else np.log10(len(rows))
                 if self._judge(rows[place], weigh(row, cases, cases, [total]), handicap):
                     return
 

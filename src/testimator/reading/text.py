@@ -37,7 +37,8 @@ def _decode(content: bytes, data: Data) -> tuple[list[str], str]:
     decoded = UnicodeDammit(content or b"\n", user_encodings=["utf-8", "windows-1252"])
     text = decoded.unicode_markup or ""
     if "\0" in text:
-        raise data.error("this is not text in UTF-8, UTF-16 or Windows-1252, nor an .xlsx file")
+        formats = ".xlsx, .xls, .ods, .parquet, .dta or .sav"
+        raise data.error(f"this is not text in UTF-8, UTF-16 or Windows-1252, nor named {formats}")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.removesuffix("\x1a").split("\n"), decoded.original_encoding or ""
