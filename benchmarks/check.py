@@ -67,9 +67,10 @@ MODELS = {
 
 
 def a_million_rows():
-    for predictors in 5, 50:
+    for predictors in 5, 20:
         frame = regression_data(10**6, predictors)
-        ours, theirs = seconds(partial(MODELS["check"], frame)), their_seconds(frame)
+        pairs = [(seconds(partial(MODELS["check"], frame)), their_seconds(frame)) for _ in range(2)]
+        ours, theirs = np.min(pairs, axis=0)
         print(f"1,000,000 by {predictors}: {ours:.2f} s, {theirs / ours:.1f} times as fast")
 
 

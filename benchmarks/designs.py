@@ -19,6 +19,12 @@ def fixed_effects(rng, n, size=5):
     return {"y": y, "x": x, "unit": unit}, {"model": "y ~ x + factor(unit)"}
 
 
+def unequal_units(rng, n):
+    unit = np.sort(rng.choice(n // 8, n, p=rng.dirichlet(np.ones(n // 8))))
+    y = 2 * rng.standard_normal(n)[unit] + rng.standard_normal(n)
+    return {"y": y, "unit": unit}, {"model": "y ~ factor(unit)"}
+
+
 def pairs(rng, n):
     pair, treated = np.divmod(np.arange(n), 2)
     y = 2 * rng.standard_normal(n)[pair] + treated + rng.standard_normal(n)
@@ -113,7 +119,8 @@ def further_departures(rng, n):
 CORRECT = [
     (regression, (20, 100, 600, 5000, 100_000)),
     (pairs, (20, 40, 200)),
-    (fixed_effects, (30, 200)),
+    (fixed_effects, (30, 200, 600)),
+    (unequal_units, (1000,)),
     (single_row_levels, (30, 80, 1000)),
     (monthly_dummies, (24, 120, 600)),
     (weights, (20, 100, 2000)),

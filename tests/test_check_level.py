@@ -26,8 +26,9 @@ DESIGNS = {
     "single-row levels": lambda rng: dummies(rng.permutation(np.maximum(np.arange(80), 69))),
     "monthly dummies": lambda rng: dummies(np.arange(24) % 12),
     "high leverage": lambda rng: [rng.lognormal(0, 2, 20)],
-    "large": lambda rng: [*rng.lognormal(0, 1, (2, 1200))],
-    "large, with some pairs": lambda rng: dummies(np.minimum(np.arange(1200) // 2, 25)),
+    "large": lambda rng: [*rng.lognormal(0, 1, (2, 600))],
+    "large, with some pairs": lambda rng: dummies(np.minimum(np.arange(600) // 2, 45)),
+    "large fixed effects": lambda rng: [rng.standard_normal(600), *dummies(np.arange(600) // 5)],
 }
 
 

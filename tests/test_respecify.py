@@ -124,7 +124,7 @@ def test_the_result_is_plain_data():
 def test_the_studys_short_cuts_give_what_respecify_does():
     x = dynamic().x.to_numpy()[:60]
     y = x + autoregression(np.random.default_rng(1).standard_normal((6, 60)), 0.6)
-    y[0] = x + autoregression(np.random.default_rng(2).standard_normal((3, 20)), 0.9).T.ravel()
+    y[0] += 4 * np.sin(np.arange(60) * np.pi / 2)
     fails, ends = first_models(x, y)
     assert fails[0] and not fails.all()
     for each, is_widened, first in zip(y, fails, ends, strict=True):

@@ -32,6 +32,9 @@ TREND = Test("mean: trend", "constancy over time", 0.6, needs_order=True)
 SHIFT = Test("mean: shift", "constancy over time", 0.6, needs_order=True)
 SPREAD_TREND = Test("variance: trend", "constancy over time", 0.8, needs_order=True)
 
+LARGE = 500
+"""Past this many rows, the nominal laws should hold without simulation."""
+
 MOST_PREDICTORS = 12
 ROWS_PER_PREDICTOR = 6
 SHIFTS, INDEPENDENT_SHIFTS = 7, 5.5
@@ -56,7 +59,10 @@ class Battery:
 
     def probe(self, fitted: Fitted, rounding: float = 0.0) -> Findings:
         """`rounding` is the step to which the response was recorded, in standard deviations."""
-        residuals = self.free(fitted.residuals)
+        # Unequal leverages look like heavy tails. Studentising cures that, but the usual statistic
+        # is that of the plain residuals, which a simulation can allow for.
+        scale = self.studentiser if self.n > LARGE else 1
+        residuals = self.free(fitted.residuals * scale)
         smooth = unrounded(residuals, rounding) if rounding else residuals
         found: Findings = {NORMALITY: single.anderson_darling(smooth)}
         for test, probes in self.mean_probes(fitted).items():
@@ -162,7 +168,8 @@ class Battery:
         linear = [*self._tamed, *(np.clip(x, -FARTHEST, FARTHEST) for x in moving + by_weight)]
         probes = {SPREAD: stacked(linear)} if linear else {}
         if curved := [x for x in linear if _has_three_values(x)]:
-            probes[SPREAD_SQUARES] = np.square(stacked(curved))
+            squares = stacked(curved)
+            probes[SPREAD_SQUARES] = np.square(squares, out=squares)
         if self.layout.periods is not None:
             probes[SPREAD_TREND] = self._in_time[0]
         return probes

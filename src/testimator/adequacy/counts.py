@@ -5,13 +5,17 @@ from dataclasses import replace
 import numpy as np
 
 from testimator.adequacy import scores
+from testimator.adequacy.battery import LARGE
 from testimator.adequacy.blame import in_doubt
 from testimator.adequacy.calibration import Findings, Null, Outcome, calibrate
-from testimator.adequacy.examination import LARGE, ROWS_PER_COLUMN, has_rows
+from testimator.adequacy.examination import has_rows
 from testimator.adequacy.layout import Layout
 from testimator.adequacy.scores import Scores
 from testimator.arrays import squared_norm
 from testimator.glm.newton import Fit, maximise
+
+ROWS_PER_COLUMN = 40
+"""With this many, a large sample's nominal p-values hold."""
 
 MOST_CELLS = 100_000
 """Rows times coefficients, past which the tests' own p-values must serve."""

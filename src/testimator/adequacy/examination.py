@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from testimator.adequacy.auxiliary import standardise
-from testimator.adequacy.battery import SHIFT, TREND, Battery
+from testimator.adequacy.battery import LARGE, POWERS, SHIFT, TREND, Battery
 from testimator.adequacy.blame import blame
 from testimator.adequacy.calibration import (
     LEVEL,
@@ -24,9 +24,8 @@ from testimator.arrays import Array, squared_norm
 
 FEWEST_ROWS, FEWEST_DF = 10, 5
 
-LARGE = 500
-ROWS_PER_COLUMN = 40
-"""With this many, a large sample's nominal p-values hold: they allow for the design."""
+MOST_LEVERAGE = 0.21
+"""A root mean square: up to that of units of five rows, a large sample's nominal p-values hold."""
 
 RANGES = 3
 STAND_IN_ROWS = 200
@@ -54,9 +53,10 @@ def examine(
 def _null(battery: Battery, y: Array, fitted: Fitted) -> Null | None:
     """None if the sample is large enough to do without simulation."""
     model, n = battery.model, battery.n
-    size = n - model.residual_df
-    # The bias of an autoregression grows with its other columns, and spreads to its residuals.
-    is_simple = size**2 <= n / 10 if model.feedback else size <= n / ROWS_PER_COLUMN
+    if model.feedback:  # Its bias grows with the other columns, and spreads to the residuals.
+        is_simple = (n - model.residual_df) ** 2 <= n / 10
+    else:
+        is_simple = np.mean(battery.free(battery.hat.leverages) ** 2) <= MOST_LEVERAGE**2
     if n > LARGE and is_simple:
         return None
     return Null(model.simulator(y, fitted), battery.probe, n)
@@ -89,7 +89,7 @@ def _stand_in(reversion: int, has_trend: bool) -> Law:
         series = rng.standard_normal((count, n + 1)) @ memory
         return model.fit(series[:, 1:], [series[:, :-1]])
 
-    return Law([TREND, SHIFT], Null(simulate, Battery(model).probe, n), np.ones((1, 2)))
+    return Law([TREND, SHIFT, POWERS], Null(simulate, Battery(model).probe, n), np.ones((1, 3)))
 
 
 def examine_many(model: LinearModel, y: Array, lagged: Sequence[Array] = ()) -> Array:

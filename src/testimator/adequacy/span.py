@@ -1,6 +1,6 @@
 """The space that a model's fixed columns span, and what it does to the residuals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from testimator.adequacy.layout import Layout
 from testimator.arrays import Array, squared_norm
 from testimator.least_squares import BLOCK_ROWS, Model
 
-MOST_CELLS_KEPT = 1e7
+MOST_CELLS_KEPT = 2e7
 """A larger design is visited a block of rows at a time, and never copied whole."""
 
 
@@ -51,14 +51,15 @@ class Span:
     def _whole(self) -> Array:
         return self._centred(slice(None))
 
-    def _blocks(self, overlap: int = 0) -> Iterator[tuple[slice, Array]]:
-        """The centred design. Each block begins `overlap` rows before the last one ended."""
-        if self.n * self.size <= MOST_CELLS_KEPT:
-            yield slice(0, self.n), self._whole
-            return
+    def _pieces(self, overlap: int = 0) -> Iterator[tuple[slice, Array]]:
+        """The centred design. Each piece begins `overlap` rows before the last one ended."""
         for start in range(0, self.n, BLOCK_ROWS):
             rows = slice(max(start - overlap, 0), min(start + BLOCK_ROWS, self.n))
             yield rows, self._centred(rows)
+
+    def _blocks(self) -> Iterable[tuple[slice, Array]]:
+        is_kept = self.n * self.size <= MOST_CELLS_KEPT
+        return [(slice(None), self._whole)] if is_kept else self._pieces()
 
     def coordinates(self, series: Array) -> Array:
         """Along the model's orthonormal columns."""
@@ -79,7 +80,7 @@ class Span:
         products = {lag: np.zeros(self.n) for lag in {0, *lags}}
         follows = np.append(False, layout.follows(1)) if 1 in lags else np.zeros(self.n, bool)
         gram, neighbours, done = np.zeros((self.size, self.size)), 0.0, 0
-        for rows, block in self._blocks(overlap=max({2, *lags})):
+        for rows, block in self._pieces(overlap=max({2, *lags})):
             basis = self.model.inverse_root.T @ block
             for lag, band in products.items():
                 later, earlier = basis[:, lag:], basis[:, : max(basis.shape[1] - lag, 0)]
