@@ -4,12 +4,9 @@ import os
 
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
-import shutil
-import subprocess
 import sys
 import tempfile
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import statsmodels.api as sm
@@ -111,46 +108,10 @@ def simulation():
     ratio("its memory at 200,000", "at 20,000", *memory, unit="MB")
 
 
-def in_r(package, frame):
-    """Seconds inside R, and the best model's terms by this rule; None without the package."""
-    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
-        frame.to_csv(file.name, index=False)
-        script = ["Rscript", Path(__file__).with_name("search.R"), package, file.name]
-        lines = (
-            subprocess.check_output(script, text=True).split() if shutil.which("Rscript") else []
-        )
-    return (float(lines[0]), lines[1:]) if lines else None
-
-
-def search():
-    enumerate_all = partial(testimator.search, regression_data(200, 24), "y ~ .", loss="difference")
-    for package in "BMS", "BAS":
-        if peer := in_r(package, regression_data(200, 16)):
-            ratio(
-                "all 2^24 submodels",
-                f"{package}, scaled from 2^16",
-                seconds(enumerate_all),
-                peer[0] * 2**8,
-            )
-    for predictors in 24, 30:
-        job = partial(
-            testimator.search, regression_data(200, predictors), "y ~ .", loss="difference"
-        )
-        show(f"peak memory, 2^{predictors} submodels", "", f"{megabytes(job):.3g} MB", "", "")
-    for real, correlation in (5, 0.5), (0, 0.5), (5, 0.9), (0, 0.9):
-        frame = regression_data(200, 40, real, correlation, seed=1)
-        job = partial(testimator.search, frame, "y ~ .")
-        for package in "leaps", "lmSubsets":
-            if peer := in_r(package, frame):
-                assert peer[1] in ([], job().terms)
-                name = f"best ten of 40, {real} real, correlation {correlation}"
-                ratio(name, package, seconds(job), peer[0])
-
-
 if __name__ == "__main__":
     show("job", "peer", "ours", "peer's", "peer's / ours")
     show(*["---"] * 5)
     # A child inherits its parent's peak memory, so the test of that comes first.
-    for benchmark in large_file, regression, command, tables, means, simulation, search:
+    for benchmark in large_file, regression, command, tables, means, simulation:
         if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             benchmark()

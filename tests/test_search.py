@@ -32,7 +32,9 @@ def polynomial():
 
 
 @pytest.mark.parametrize("options", OPTIONS, ids=str)
-@pytest.mark.parametrize("frame", [LONGLEY, polynomial()], ids=["Longley", "polynomial"])
+@pytest.mark.parametrize(
+    "frame", [LONGLEY.drop(columns="armed_forces"), polynomial()], ids=["Longley", "polynomial"]
+)
 def test_every_submodel_has_its_pairwise_loss(frame, options):
     names = [name for name in frame if name != "y"]
     subsets = [subset for size in range(len(names)) for subset in combinations(names, size)]

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
+from functools import partial
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -16,7 +18,7 @@ from support import ROOT
 from testimator.families.normal import FLAT, Prior
 from testimator.least_squares import Model, Response, compress, simulate_responses
 from testimator.simulation.designs import correlated
-from testimator.submodels import backward, exact, terms, walk
+from testimator.submodels import backward, exact, terms
 from testimator.submodels.space import Problem, Space
 from testimator.submodels.walk import Walk
 
@@ -124,13 +126,12 @@ def test_a_batch_of_searches_is_its_members(method, loss, predictors):
 
 
 @pytest.mark.parametrize(("predictors", "loss"), [(50, "fit"), (21, "difference")])
-def test_a_walk_pauses_and_foresees_its_end(predictors, loss, monkeypatch):
+def test_a_walk_pauses_and_foresees_its_end(predictors, loss):
     problem = noise_problem(predictors, loss)
     whole = Walk(problem, 10).finish()
-    monkeypatch.setattr(walk, "STRETCH", int(whole.work / 20))
     halting, foreseen = Walk(problem, 10), []
     while not halting.is_done:
-        halting.advance()
+        halting.advance(int(whole.work / 20))
         foreseen.append(halting.foreseen_work())
     assert len(foreseen) >= 20 and (halting.dropped == whole.dropped).all()
     assert foreseen[5:] == approx([whole.work] * len(foreseen[5:]), rel=0.25)
@@ -152,3 +153,20 @@ def test_an_install_that_cannot_be_written_uses_the_users_cache_or_none(tmp_path
     command = [sys.executable, "-c", "import tree; print(tree.walk.stats.cache_path)"]
     cache = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
     assert cache.startswith(str(home) if has_home else "None")
+
+
+def test_a_long_search_shows_its_progress_and_stops_when_interrupted(tmp_path):
+    rng = np.random.default_rng(0)
+    table = rng.standard_normal((200, 71)).cumsum(axis=1)
+    table[:, 0] = rng.standard_normal(200)
+    header = ",".join(["y", *(f"x{i}" for i in range(70))])
+    np.savetxt(tmp_path / "a.csv", table, delimiter=",", header=header, comments="")
+    command = [sys.executable, "-m", "testimator", "search", tmp_path / "a.csv", "--full", "y ~ ."]
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as child:
+        try:
+            assert "Searching:" in child.stderr.read(20)
+            child.send_signal(signal.SIGINT)
+            assert "interrupted" in child.communicate(timeout=10)[1] and child.returncode == 130
+        finally:
+            child.kill()

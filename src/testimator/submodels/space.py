@@ -56,11 +56,16 @@ class Space:
         kept = np.array(self.full.columns)[~(dropped @ self.membership)]
         return Model(self.full.triangle, kept.tolist())
 
+    def keeping(self, kept: Array) -> "Space":
+        """The submodels that have some terms, whose margins are among them."""
+        places = [each for each, is_kept in zip(self.places, kept, strict=True) if not is_kept]
+        return Space(self.full, places, self.within[np.ix_(~kept, ~kept)])
+
     def without(self, dropped: Array) -> "Space":
         """The submodels of a submodel."""
-        position, left = (~(dropped @ self.membership)).cumsum() - 1, np.flatnonzero(~dropped)
-        places = [position[self.places[term]].tolist() for term in left.tolist()]
-        return Space(self.model(dropped), places, self.within[np.ix_(left, left)])
+        position, rest = (~(dropped @ self.membership)).cumsum() - 1, self.keeping(dropped)
+        places = [position[each].tolist() for each in rest.places]
+        return Space(self.model(dropped), places, rest.within)
 
     def bases(self, dropped: Array) -> tuple[Array, Array]:
         """Each submodel's orthonormal basis in the full model's effects, padded; and its size."""

@@ -7,11 +7,13 @@ Numba's cache watches one file, so all that the loop calls is here.
 """
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 from numba import njit
 
 from testimator.arrays import Array
+from testimator.submodels.state import Leaders, Rule, Stack
 
 # The loop allocates nothing, so it can do without Numba's reference counts, which are slow.
 _OPTIONS: Any = {"fastmath": {"reassoc", "contract"}, "error_model": "numpy", "_nrt": False}
@@ -20,63 +22,6 @@ _inlined = njit(**_INNER, **_OPTIONS)
 
 NODE_WORK = 100
 """Work is counted in matrix entries, and a node's bookkeeping takes as long as this many."""
-
-
-class Rule(NamedTuple):
-    """A model loses (base + slope * added) * trace + weight * distance.
-
-    `added` is its RSS less the full model's. Under `fit` that and the size say all, so the trace
-    stays at one and the distance at zero.
-    """
-
-    is_fit: bool
-    base: Array
-    """Responses by sizes."""
-    slope: Array
-    weight: float
-    coefficients: Array
-    """The full model's, for each response."""
-    follows: Array
-    """Whether dropping column i drops column j too: in its own term, or in an interaction."""
-    ties: Array
-    """How many other columns each one follows, or is followed by."""
-
-
-class Stack(NamedTuple):
-    """The nodes from the full model down to the one in hand; the level is the first index."""
-
-    nodes: Array
-    """Records with the fields of `NODE`."""
-    columns: Array
-    coefficients: Array
-    inverse: Array
-    """W = (X'X)^-1, on the undecided columns."""
-    gram: Array
-    """W'QW: the loss's inner products of the directions in which the estimate can move."""
-    pull: Array
-    """W'Qd, for the distance d from the full model's estimate."""
-    has_child: Array
-    steps: Array
-    spread: Array
-    """The v and |W|v of `_plan`."""
-    seen: Array
-    """In a sample of the tree: how many nodes have been met, by their undecided columns."""
-
-
-NODE = [
-    *((name, "i8") for name in ("pivot", "size", "undecided", "next")),
-    *((name, "f8") for name in ("added", "trace", "distance", "stands_for")),
-]
-"""`pivot` is the column whose drop made the node, and `next` is the place of its next child."""
-
-
-class Leaders(NamedTuple):
-    """For each response, the best models so far, as a heap with the worst first."""
-
-    losses: Array
-    slots: Array
-    pivots: Array
-    """In each leader's slot, flags for the columns whose drops make it."""
 
 
 @njit(**_OPTIONS)
@@ -100,7 +45,7 @@ def walk(
                 response += level < 0
                 continue
             parent.next += 1
-            if not stack.has_child[level, place]:
+            if stack.floors[level, place] >= leaders.losses[response, 0]:
                 continue
             stands_for = parent.stands_for
             if sample:
@@ -129,6 +74,7 @@ with suppress(RuntimeError):  # Neither the package's folder nor the user's cach
 
 @_inlined
 def _start(rule: Rule, stack: Stack, response: int) -> None:
+    stack.nodes[0].floor = rule.floor[response]
     for i in range(stack.nodes[0].undecided):
         stack.coefficients[0, i] = rule.coefficients[response, stack.columns[0, i]]
 
@@ -137,7 +83,7 @@ def _start(rule: Rule, stack: Stack, response: int) -> None:
 def _branch(rule: Rule, stack: Stack, level: int, place: int) -> None:
     """Make the child that lacks the column at `place`, and all that must go with it."""
     pivot, source, child = stack.columns[level, place], level, level + 1
-    stack.nodes[child].pivot = pivot
+    stack.nodes[child].pivot, stack.nodes[child].floor = pivot, stack.floors[level, place]
     while place >= 0:
         _drop(rule, stack, source, child, place)
         source, last, place = child, place - 1, -1
@@ -185,23 +131,23 @@ def _drop(rule: Rule, stack: Stack, source: int, target: int, last: int) -> None
 def _plan(rule: Rule, stack: Stack, level: int, response: int, bar: float) -> None:
     """Order the node's columns, last place first, until no model further down can beat `bar`."""
     node = stack.nodes[level]
-    count = node.undecided
+    count, floor = node.undecided, node.floor
     if rule.is_fit:
         _measure(stack, level, count)
-    while count:
+    while count and floor < bar:
         place = _choose(rule, stack, level, count, response, bar) if rule.is_fit else count - 1
         if place < 0:
             break
         pivot = stack.columns[level, place]
-        stack.has_child[level, count - 1] = True
+        stack.floors[level, count - 1] = floor + rule.excess[response, pivot, 1]
         while place >= 0:
-            count -= 1
+            count, floor = count - 1, floor + rule.excess[response, stack.columns[level, place], 0]
             _keep(rule, stack, level, place, count)
             place = -1
             if rule.ties[pivot]:  # Keeping a column keeps its term, and that term's margins.
                 for i in range(count):
                     if rule.follows[stack.columns[level, i], pivot]:
-                        place, stack.has_child[level, count - 1] = i, False
+                        place, stack.floors[level, count - 1] = i, np.inf
     node.next = count
 
 

@@ -9,15 +9,13 @@ import numpy as np
 from testimator.arrays import Array, Numbers
 from testimator.submodels import backward, progress, tree
 from testimator.submodels.space import Problem
+from testimator.submodels.state import NODE, Leaders, Rule, Stack
 
 STRETCH = 10**8
 """The work between two returns to Python, where Ctrl-C is heard: under a tenth of a second."""
 
 SAMPLE = 300
 """The nodes of each kind from which the rest of a long walk is foreseen."""
-
-SCOUTED = 45
-"""As many terms as can be searched in about a tenth of a second."""
 
 
 class Walk:
@@ -26,16 +24,30 @@ class Walk:
     def __init__(self, problem: Problem, top: int) -> None:
         self.problem, self.top = problem, top
         space, responses = problem.space, len(problem.fit.rss)
-        # Under `difference` this order stands, and the last columns are touched the least.
-        terms = sorted(range(len(space.places)), key=lambda term: len(space.places[term]))
+        self.scale = float(problem.fit.rss.mean())  # The bound takes cubes, which could overflow.
+        shares = _least_shares(problem) / self.scale
+        # Under `difference` this order stands: the widest and clearest terms are decided first.
+        clarity = space.membership @ np.ptp(shares, axis=2).mean(axis=0)
+        terms = np.lexsort((clarity, space.membership.sum(axis=1))).tolist()
+        places = [place for term in terms for place in space.places[term]]
         self.terms = np.array([term for term in terms for _ in space.places[term]])
         self.takes = space.within | np.eye(len(terms), dtype=bool)
-        rows = space.full.inverse_root[[place for term in terms for place in space.places[term]]]
+        follows, rows = self.takes[np.ix_(self.terms, self.terms)], space.full.inverse_root[places]
         rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-        self.scale = float(problem.fit.rss.mean())  # The bound takes cubes, which could overflow.
-        self.rule = _rule(problem, rows, self.scale, self.takes[np.ix_(self.terms, self.terms)])
+        base, slope = _lines(problem)
+        self.rule = Rule(
+            is_fit=problem.loss_name == "fit",
+            base=base / self.scale,
+            slope=slope,
+            weight=float(problem.prior.shrinkage**2),
+            coefficients=problem.fit.effects @ rows.T / np.sqrt(self.scale),
+            floor=shares.min(axis=2).sum(axis=1),
+            excess=(shares - shares.min(axis=2, keepdims=True)).take(places, axis=1),
+            follows=follows,
+            ties=(follows | follows.T).sum(axis=1) - 1,
+        )
         self.stack = _stack(problem, rows)
-        self.leaders = tree.Leaders(
+        self.leaders = Leaders(
             losses=np.full((responses, top), np.inf),
             slots=np.tile(np.arange(top), (responses, 1)),
             pivots=np.zeros((responses, top, len(rows)), bool),
@@ -46,16 +58,16 @@ class Walk:
     def is_done(self) -> bool:
         return self.response == len(self.rule.base)
 
-    def advance(self, sample: int = 0) -> None:
+    def advance(self, budget: int = STRETCH, sample: int = 0) -> None:
         place = self.response, self.level
         self.response, self.level, work = tree.walk(
-            self.rule, self.stack, self.leaders, *place, STRETCH, sample
+            self.rule, self.stack, self.leaders, *place, budget, sample
         )
         self.work += work
 
     def finish(self, sample: int = 0) -> "Walk":
         while not self.is_done:
-            self.advance(sample)
+            self.advance(sample=sample)
         return self
 
     def foreseen_work(self) -> float:
@@ -66,27 +78,30 @@ class Walk:
 
     @cached_property
     def _likely_bar(self) -> float:
-        """The last leader's final loss, roughly: a search of the terms that backward leaves."""
-        problem, count = self.problem, len(self.problem.space.places)
-        if not self.rule.is_fit:
-            return np.inf
-        order = [step.term[0] for step in backward.eliminate(problem)]
-        dropped = np.isin(range(count), order[: -min(SCOUTED, count * 4 // 5)])
-        scout = Walk(replace(problem, space=problem.space.without(dropped)), self.top)
+        """The last leader's final loss, roughly, by a search of the terms that are in doubt."""
+        problem, space = self.problem, self.problem.space
+        ranks = np.argsort([step.term[0] for step in backward.eliminate(problem)])
+        if self.rule.is_fit:  # A smaller full model shifts every loss alike.
+            dropped = ranks < max(len(ranks) - 45, len(ranks) // 5)
+            space, shift = space.without(dropped), problem.submodel(dropped).selection_loss
+        else:
+            space, shift = space.keeping(ranks >= min(21, len(ranks) * 3 // 4)), 0
+        scout = Walk(replace(problem, space=space), self.top)
         scout.advance()
-        return scout.losses.max() + problem.submodel(dropped).selection_loss
+        return scout.losses.max() + shift
 
     def finish_with_progress(self) -> "Walk":
-        self.advance()  # Any compilation happens here, off the bar's clock.
+        while not self.is_done and self.work < 10 * STRETCH:
+            self.advance()
         if self.is_done:
             return self
-        with progress.bar(total=1e300) as bar:
-            look_again = 40.0 * STRETCH
+        unseen = looked = self.work  # The bar's clock starts here, after any compilation.
+        with progress.bar(total=self.foreseen_work() - unseen) as bar:
             while not self.is_done:
                 self.advance()
-                if self.work > min(look_again, bar.total):
-                    bar.total, look_again = self.foreseen_work(), self.work * 1.1 + 20 * STRETCH
-                bar.update(self.work - bar.n)
+                if self.work > min(1.05 * looked + 30 * STRETCH, unseen + bar.total):
+                    bar.total, looked = self.foreseen_work() - unseen, self.work
+                bar.update(self.work - unseen - bar.n)
         return self
 
     @property
@@ -100,7 +115,8 @@ class Walk:
         return pivots @ self.takes[self.terms]
 
 
-def _rule(problem: Problem, rows: Array, scale: float, follows: Array) -> tree.Rule:
+def _lines(problem: Problem) -> tuple[Array, Array]:
+    """The `base` and `slope` of a `Rule`, read off the problem's own comparison."""
     sizes, n = np.arange(problem.space.full.size + 1), problem.response.n
     is_fit = problem.loss_name == "fit"
     trace = sizes / n if is_fit else np.ones(len(sizes))
@@ -108,28 +124,33 @@ def _rule(problem: Problem, rows: Array, scale: float, follows: Array) -> tree.R
     def loss(rss: Numbers, distance: Numbers, total: Numbers) -> Array:
         return problem.comparison(rss, sizes, trace, distance, total, None).loss_reduced
 
-    return tree.Rule(
-        is_fit=is_fit,
-        base=loss(problem.fit.rss[:, None], 0.0, problem.total[:, None]) / scale,
-        slope=loss(1.0, is_fit / n, 0.0),
-        weight=float(problem.prior.shrinkage**2),
-        coefficients=problem.fit.effects @ rows.T / np.sqrt(scale),
-        follows=follows,
-        ties=(follows | follows.T).sum(axis=1) - 1,
-    )
+    return loss(problem.fit.rss[:, None], 0.0, problem.total[:, None]), loss(1.0, is_fit / n, 0.0)
 
 
-def _stack(problem: Problem, rows: Array) -> tree.Stack:
+def _least_shares(problem: Problem) -> Array:
+    """Responses by columns by (kept, dropped): the least that a coefficient adds to `difference`.
+
+    Kept, it varies at least as much as it would alone. Dropped, it is off by its whole estimate.
+    """
+    full, effects = problem.space.full, problem.fit.effects
+    if problem.loss_name == "fit":
+        return np.zeros((*effects.shape, 2))
+    kept = _lines(problem)[0].min(axis=1, keepdims=True) / np.square(full.root).sum(axis=0)
+    dropped = np.square(problem.prior.shrinkage * effects @ full.inverse_root.T)
+    return np.stack([kept, dropped], axis=2)
+
+
+def _stack(problem: Problem, rows: Array) -> Stack:
     levels, width = len(problem.space.places) + 1, len(rows)
     is_fit = problem.loss_name == "fit"
-    stack = tree.Stack(
-        nodes=np.zeros(levels, tree.NODE),
+    stack = Stack(
+        nodes=np.zeros(levels, NODE),
         columns=np.tile(np.arange(width), (levels, 1)),
         coefficients=np.zeros((levels, width)),
         inverse=np.zeros((levels, width, width)),
         gram=np.zeros((0 if is_fit else levels, width, width)),
         pull=np.zeros((levels, width)),
-        has_child=np.zeros((levels, width), bool),
+        floors=np.zeros((levels, width)),
         steps=np.zeros(width),
         spread=np.zeros(width),
         seen=np.zeros(width),
