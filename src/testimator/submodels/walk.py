@@ -85,7 +85,7 @@ class Walk:
             dropped = ranks < max(len(ranks) - 45, len(ranks) // 5)
             space, shift = space.without(dropped), problem.submodel(dropped).selection_loss
         else:
-            space, shift = space.keeping(ranks >= min(21, len(ranks) * 3 // 4)), 0
+            space, shift = space.keeping(ranks >= min(22, max(len(ranks) - 3, 1))), 0
         scout = Walk(replace(problem, space=space), self.top)
         scout.advance()
         return scout.losses.max() + shift
