@@ -55,7 +55,7 @@ class Battery:
         self.studentiser = self.is_free / np.maximum(self.root_room, 1e-4)
         count = self.n - self.df - self.span.model.has_intercept
         self.is_narrow = count <= min(MOST_PREDICTORS, self.n / ROWS_PER_PREDICTOR)
-        self.predictors = [standardise(x * 1.0) for x in self.span.predictors * self.is_narrow]
+        self.predictors = [standardise(x) for x in self.span.predictors * self.is_narrow]
 
     def probe(self, fitted: Fitted, rounding: float = 0.0) -> Findings:
         """`rounding` is the step to which the response was recorded, in standard deviations."""
@@ -69,7 +69,7 @@ class Battery:
             found[test] = self._of_mean(test, probes, fitted)
         size = self.size(fitted.residuals)
         for test, probes in self.variance_probes(fitted).items():
-            found[test] = self.of_variance(probes, size)
+            found[test] = self._of_variance(probes, size)
         if self.layout.units is not None:
             found[UNITS] = self._between_units(fitted.residuals)
         if 1 in self.layout.lags:
@@ -101,14 +101,18 @@ class Battery:
     def mean_probes(self, fitted: Fitted) -> dict[Test, Array]:
         """Those of (6). The lagged residual stands for the lagged response."""
         signal, predictors = self._directions(fitted)
-        squares = [x * x for x in signal + predictors * (len(predictors) > len(signal))]
         constant = [] if self.span.model.spans_constant else [np.ones(self.n)]
-        powers = constant + squares + [x * x * x for x in signal]
-        probes = {POWERS: self.span.weighted(stacked(powers))} if powers else {}
+        probes = {}
+        if bases := constant + predictors * (len(predictors) > len(signal)) + signal * 2:
+            powers = stacked(bases)  # In place: at a million rows, fresh memory is the main cost.
+            powers *= powers
+            for each in signal:
+                powers[..., -1, :] *= each
+            probes[POWERS] = self.span.weighted(powers)
         if self.layout.periods is not None:
             probes |= {TREND: self.span.weighted(self._in_time[0]), SHIFT: self._in_time[1]}
         for test, lags in self._lags.items():
-            probes[test] = stacked([self.layout.earlier(fitted.residuals, lag) for lag in lags])
+            probes[test] = self.layout.at_lags(fitted.residuals, lags)
         return probes
 
     @cached_property
@@ -151,31 +155,34 @@ class Battery:
         tamed = []
         for x in self.predictors:
             for _ in range(CLIPPINGS):
-                if np.abs(x).max() < 2 * FARTHEST:
+                if max(x.max(), -x.min()) < 2 * FARTHEST:
                     break
                 x = standardise(np.clip(x, -FARTHEST, FARTHEST))
-            tamed.append(np.clip(x, -FARTHEST, FARTHEST))
+            tamed.append(x)
         return tamed
 
     def variance_probes(self, fitted: Fitted) -> dict[Test, Array]:
-        """Those of (7), but for its lag."""
+        """Those of (7), but for its lag, with each row scaled as its size is."""
         signal, predictors = self._directions(fitted)
-        weights = self.span.root_weights
-        by_weight = (
-            [] if weights is None or np.ptp(weights) == 0 else [standardise(np.log(weights))]
-        )
-        moving = predictors[len(self.predictors) :] if predictors else signal
-        linear = [*self._tamed, *(np.clip(x, -FARTHEST, FARTHEST) for x in moving + by_weight)]
-        probes = {SPREAD: stacked(linear)} if linear else {}
-        if curved := [x for x in linear if _has_three_values(x)]:
-            squares = stacked(curved)
-            probes[SPREAD_SQUARES] = np.square(squares, out=squares)
+        others = predictors[len(self.predictors) :] if predictors else signal
+        if (weights := self.span.root_weights) is not None and np.ptp(weights) > 0:
+            others = [*others, standardise(np.log(weights))]
+        linear = [*self._tamed, *others]
+        curved = [x for x in linear if _has_three_values(x)]
+        probes = {}
+        for test, bases in {SPREAD: linear, SPREAD_SQUARES: curved}.items():
+            if bases:
+                probes[test] = block = stacked(bases)
+                np.clip(block, -FARTHEST, FARTHEST, out=block)
+                if test is SPREAD_SQUARES:
+                    block *= block
+                block *= self.root_room
         if self.layout.periods is not None:
-            probes[SPREAD_TREND] = self._in_time[0]
+            probes[SPREAD_TREND] = self._in_time[0] * self.root_room
         return probes
 
-    def of_variance(self, probes: Array, size: Array) -> tuple[Array, Array]:
-        probes, rows = probes * self.root_room, self.n - self.span.size
+    def _of_variance(self, probes: Array, size: Array) -> tuple[Array, Array]:
+        rows = self.n - self.span.size
         along_constant = (probes @ self.root_room)[..., None] / np.sqrt(rows)
         return f_test(probes, [along_constant], size, rows - 1)
 

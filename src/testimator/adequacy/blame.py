@@ -90,8 +90,9 @@ def _of_variance(
     probes = battery.variance_probes(fitted)
     if tests.CLUSTERING in rejected:
         probes[tests.CLUSTERING] = battery.layout.earlier(size, 1)
-    own = {test: each.reshape(-1, battery.n) for test, each in probes.items() if test in rejected}
-    return _by_assumption({test: battery.about_the_mean(each) for test, each in own.items()})
+    own = {test: p.reshape(-1, battery.n) for test, p in probes.items() if test in rejected}
+    plain = {test: each * battery.studentiser for test, each in own.items()}
+    return _by_assumption({test: battery.about_the_mean(each) for test, each in plain.items()})
 
 
 def _by_assumption(probes: dict[Test, Array]) -> dict[str, Array]:

@@ -1,5 +1,6 @@
 """How the rows lie in time and in units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,13 +46,25 @@ class Layout:
 
     def follows(self, lag: int) -> Array:
         """For every row after the first `lag`, whether an unbroken stretch leads back that far."""
+        return self._rows_before[lag:] >= lag
+
+    @cached_property
+    def _rows_before(self) -> Array:
+        """How many rows of its own unbroken stretch precede each row."""
         assert self.periods is not None
-        return self.periods[lag:] - self.periods[:-lag] == lag
+        rows = np.arange(len(self.periods))
+        starts = np.append(True, np.diff(self.periods) != 1)
+        return rows - np.maximum.accumulate(rows * starts)
 
     def earlier(self, series: Array, lag: int) -> Array:
         """The values `lag` periods before; zero at the start of a unit and after a gap."""
-        earlier = np.zeros_like(series)
-        np.multiply(series[..., :-lag], self.follows(lag), out=earlier[..., lag:])
+        return self.at_lags(series, [lag])[..., 0, :]
+
+    def at_lags(self, series: Array, lags: Sequence[int]) -> Array:
+        """The same for several lags, along the second-last axis."""
+        earlier = np.zeros((*series.shape[:-1], len(lags), series.shape[-1]))
+        for place, lag in enumerate(lags):
+            np.multiply(series[..., :-lag], self.follows(lag), out=earlier[..., place, lag:])
         return earlier
 
     def sources(self, lag: int) -> Array:
