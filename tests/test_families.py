@@ -98,8 +98,28 @@ def test_the_estimation_loss_of_small_groups_is_exact(family, counts):
     assert loss == approx(exact_loss(family, counts, trials), abs=tolerance(loss))
 
 
+def test_many_tiny_groups_are_integrated_too():
+    counts = np.tile([1, 1, 2], 10)
+    fit = maximise(Design.plain(np.eye(30)), Sample.of(FAMILIES["poisson"], counts))
+    assert estimation_loss(fit).loss == approx(exact_loss("poisson", counts, None), rel=0.002)
+
+
+def test_levels_that_only_a_weak_prior_holds_are_integrated_too():
+    counts = np.array([1e-4, 5, 3e-4, 7])
+    fit = maximise(Design.plain(np.eye(4)), Sample.of(FAMILIES["poisson"], counts))
+    assert estimation_loss(fit).loss == approx(exact_loss("poisson", counts, None), abs=0.01)
+
+
+def test_one_far_out_row_is_no_separation():
+    data = binary()
+    far = logit(data.assign(a=data.a.where(data.index != data.y.idxmax(), 1e6)))
+    without = logit(data.drop(data.y.idxmax()))
+    assert far.loss_reduced == approx(without.loss_reduced, abs=0.01)
+    assert far.expected_loss == approx(without.expected_loss, rel=0.1)
+
+
 def test_a_rare_level_among_many_rows_keeps_its_own_loss():
-    sizes, counts = np.array([2000, 3000, 30_000]), np.array([1, 2, 9000])
+    sizes, counts = np.array([600, 900, 70_000]), np.array([1, 2, 9000])
     y = np.concatenate([np.arange(size) < count for size, count in zip(sizes, counts, strict=True)])
     result = logit({"y": y, "g": np.repeat(list("abc"), sizes)}, "y ~ g", "y ~ 1")
     assert result.loss_full == approx(exact_loss("binomial", counts, sizes), abs=0.01)

@@ -103,7 +103,7 @@ def _separation(frame: ModelFrame, problem: Problem) -> str:
     where = _levels(frame, list({part.name: 0 for part in parts if isinstance(part, Column)}), rows)
     return (
         f"the data are separated by {listing(guilty)}: {frame.response_name} {outcome} in "
-        f"{'all ' * bool(rows.all() or where)}{counted(int(rows.sum()), 'row')}{where}"
+        f"{'all ' * bool(rows.all() or (where and rows.sum() > 1))}{counted(int(rows.sum()), 'row')}{where}"
     )
 
 

@@ -54,7 +54,7 @@ def estimation_loss(fit: Fit) -> Estimation:
     integrated, standard_error = integrate(fit, uncertain, tolerance(half) / 4)
     if 3 * standard_error > error:
         return Estimation(half - correction, error)
-    return Estimation(half - integrated - rest, 3 * standard_error)
+    return Estimation(max(half - integrated - rest, 0.0), 3 * standard_error)
 
 
 def _largest_spread(fit: Fit) -> float:

@@ -21,8 +21,8 @@ PILOT_ROWS = 40_000
 SETTLED, SETTLED_IN_MANY_ROWS = 1e-7, 1e-4
 """The last step moves no linear predictor by more than this; the error left is its square."""
 
-FLAT = 1e-12
-"""A long step that gains this share of the sample's information has found no maximum."""
+FLAT = 3e-12
+"""Long steps that gain this share of the sample's information will find no maximum."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def maximise(
     effects = np.array(np.broadcast_to(start, (batch, size)))
     step, runaway = np.zeros((2, batch, size))
     information, height = np.zeros((batch, size, size)), np.full(batch, -np.inf)
-    converged, going = np.zeros(batch, bool), np.arange(batch)
+    converged, idle, going = np.zeros(batch, bool), np.zeros(batch, int), np.arange(batch)
     settled = SETTLED_IN_MANY_ROWS if is_large else SETTLED
     flat = min(FLAT * _events(sample), 1e-6)
     for _ in range(MOST_STEPS):
@@ -90,7 +90,10 @@ def maximise(
         height[moved], information[moved] = reached[rose], curvature[rose]
         step[moved] = _newton_step(curvature[rose], score, None if free is None else free[moved])
         length, gain = np.abs(step[moved]) @ design.reach, np.vecdot(step[moved], score)
-        done, lost = moved[length < settled], moved[(length > 0.5) & (np.abs(gain) < flat)]
+        # One far-out row can make a single step look long, but not several in a row.
+        idle[moved] = (idle[moved] + 1) * ((length > 0.5) & (np.abs(gain) < flat))
+        is_still = (np.abs(gain) < 1e-10 * flat) & (idle[moved] < 2)
+        done, lost = moved[(length < settled) | is_still], moved[idle[moved] > 2]
         effects[done] += step[done]
         converged[done], runaway[lost] = True, step[lost]
         going = going[~converged[going] & ~runaway[going].any(axis=1)]
