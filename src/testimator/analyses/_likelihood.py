@@ -101,9 +101,10 @@ def _separation(frame: ModelFrame, problem: Problem) -> str:
     outcome = f"is {values[0]:g}" if len(values) == 1 else "is predicted without error"
     parts = (part for name in guilty for node in terms[name].variables for part in walk(node))
     where = _levels(frame, list({part.name: 0 for part in parts if isinstance(part, Column)}), rows)
+    is_whole = bool(rows.all() or (where and rows.sum() > 1))
     return (
         f"the data are separated by {listing(guilty)}: {frame.response_name} {outcome} in "
-        f"{'all ' * bool(rows.all() or (where and rows.sum() > 1))}{counted(int(rows.sum()), 'row')}{where}"
+        f"{'all ' * is_whole}{counted(int(rows.sum()), 'row')}{where}"
     )
 
 

@@ -59,7 +59,8 @@ def estimation_loss(fit: Fit) -> Estimation:
 
 def _largest_spread(fit: Fit) -> float:
     """A bound on the variance of every row's linear predictor, without a pass over the rows."""
-    return fit.design.size * np.linalg.norm(fit.design.reach[:, None] * fit.inverse_root, 2) ** 2
+    stretch = np.linalg.norm(fit.design.reach[:, None] * fit.inverse_root, 2)
+    return float(fit.design.size * stretch**2)
 
 
 def series(fit: Fit, among: Array | None = None) -> tuple[float, float, Array]:
