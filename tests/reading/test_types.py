@@ -27,6 +27,11 @@ def test_true_and_false_are_logical(save, true_false):
     np.testing.assert_equal(data.numbers("treated"), [1, 0, np.nan, np.nan])
 
 
+def test_classes_such_as_under_25_are_levels(save):
+    data = as_data(save("age,x\n<25,<5\n25-29,7\n30-35,9\n>35,6\n"))
+    assert not data.is_numeric("age") and data.is_numeric("x")
+
+
 def test_codes_that_spell_one_number_are_different_labels(save):
     data = as_data(save("plot,id,dose\n1.1,01,2\n1.10,001,2.0\n1.2,02,-0\n,01,0\n"))
     data = pickle.loads(pickle.dumps(data))

@@ -12,6 +12,7 @@ from testimator.reading import numerals
 from testimator.reading.data import Data
 from testimator.reading.layout import Layout
 
+_TEXT = pd.StringDtype("pyarrow", np.nan)
 _TRUTH = {"true": 1.0, "false": 0.0}
 _SAME_LABEL = re.compile(r"^\+|^-(?=[0.,]*$)|[.,]0{0,2}$")
 _GROUPED_BY_POINT = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
@@ -54,20 +55,38 @@ def typed(
     """Text becomes numbers or logical values if every cell is one; other types are kept."""
     if column.dtype.kind != "O":
         return without(column, missing, data.decimal)
-    codes, cells = _distinct(column, missing)
-    if (values := _numbers(cells, data.decimal)) is not None:
-        data.na_is_missing |= "NA" in cells
-        values[np.isin(values, _numbers_among(missing, data.decimal))] = np.nan
-        if (written := _spellings(cells, values)) is not None:
-            data.spellings[name] = pd.Series(written.take(codes, allow_fill=True), column.index)
-        is_whole = codes.min() >= 0 and (abs(values) < 2**53).all() and not (values % 1).any()
-        values = values.astype(np.int64) if is_whole else np.append(values, np.nan)
-        return pd.Series(values[codes], column.index, copy=False)
-    if all(cell.lower() in _TRUTH or numerals.is_missing(cell) for cell in cells):
-        truth = np.array([_TRUTH.get(cell.lower(), np.nan) for cell in [*cells, ""]])
-        if not np.isnan(truth).all() and "none" not in map(str.lower, cells):
-            return pd.Series(truth[codes], column.index).astype("boolean")
-    return _text(cells, codes, column.index)
+    codes, distinct = _distinct(column, missing)
+    if not any(map(_is_word, distinct[:100])):
+        cells = distinct.tolist()
+        if (values := _numbers(cells, data.decimal)) is not None:
+            data.na_is_missing |= "NA" in cells
+            values[np.isin(values, _numbers_among(missing, data.decimal))] = np.nan
+            if (written := _spellings(cells, values)) is not None:
+                data.spellings[name] = pd.Series(written.take(codes, allow_fill=True), column.index)
+            return pd.Series(_by_row(values, codes), column.index, copy=False)
+        if (truth := _truth(cells)) is not None:
+            return pd.Series(_by_row(truth, codes), column.index).astype("boolean")
+    return pd.Series(
+        distinct.where(distinct != "").array.take(codes, allow_fill=True), column.index
+    )
+
+
+def _is_word(cell: str) -> bool:
+    return not (numerals.is_number(cell) or numerals.is_missing(cell) or cell.lower() in _TRUTH)
+
+
+def _truth(cells: list[str]) -> Array | None:
+    """As 1 and 0. Beside true and false, None may be a third answer."""
+    present = {cell.lower() for cell in cells} - (numerals.MISSING - {"none"})
+    if not present or not present <= _TRUTH.keys():
+        return None
+    return np.array([_TRUTH.get(cell.lower(), np.nan) for cell in cells])
+
+
+def _by_row(values: Array, codes: Array) -> Array:
+    """As integers, if every row has one."""
+    is_whole = codes.min() >= 0 and (abs(values) < 2**53).all() and not (values % 1).any()
+    return (values.astype(np.int64) if is_whole else np.append(values, np.nan))[codes]
 
 
 def without(column: pd.Series, missing: frozenset[str], decimal: str | None = None) -> pd.Series:
@@ -84,7 +103,11 @@ def without(column: pd.Series, missing: frozenset[str], decimal: str | None = No
 
 def decimal_mark(columns: list[pd.Series], layout: Layout, data: Data) -> str | None:
     """The mark that the columns of numbers show. Between semicolons, 1.709 shows none."""
-    samples = [_distinct(c.head(1000), frozenset())[1] for c in columns if c.dtype.kind == "O"]
+    samples = [
+        sorted({str(cell).strip() for cell in c.array[:1000].dropna()})
+        for c in columns
+        if c.dtype.kind == "O"
+    ]
     cells = [cell for sample in samples if numerals.are_meant_as_numbers(sample) for cell in sample]
     mark = numerals.decimal_mark(cells)
     if mark is None and layout.separator == ";":
@@ -97,12 +120,12 @@ def decimal_mark(columns: list[pd.Series], layout: Layout, data: Data) -> str | 
     return mark
 
 
-def _distinct(column: pd.Series, missing: frozenset[str]) -> tuple[Array, list[str]]:
+def _distinct(column: pd.Series, missing: frozenset[str]) -> tuple[Array, pd.Index]:
     """The different cells, and each row's place among them."""
-    is_coded = isinstance(column.dtype, pd.CategoricalDtype) and len(column) > 1000
+    is_coded = isinstance(column.dtype, pd.CategoricalDtype)
     codes, found = (column.cat.codes, column.cat.categories) if is_coded else pd.factorize(column)
-    cells = [str(cell).strip() for cell in found.tolist()]
-    return np.asarray(codes), ["" if cell in missing else cell for cell in cells]
+    cells = found.astype(_TEXT).str.strip()
+    return np.asarray(codes), cells.where(~cells.isin(missing), "") if missing else cells
 
 
 def _numbers(cells: list[str], decimal: str | None) -> Array | None:
@@ -133,8 +156,3 @@ def _spellings(cells: list[str], values: Array) -> pd.Categorical | None:
         ]
     )
     return written if len(written.categories) > different else None
-
-
-def _text(cells: list[str], codes: Array, index: pd.Index) -> pd.Series:
-    distinct = pd.array([cell or None for cell in cells], pd.StringDtype("pyarrow", np.nan))
-    return pd.Series(distinct.take(codes, allow_fill=True), index)

@@ -72,8 +72,6 @@ READERS = {
 def fill(data: Data, frame: pd.DataFrame, settings: Settings) -> None:
     """Make `data.frame` of this one, which is left as it is."""
     settings.require_unset(["sheet", "header", "separator"], data.source, "a table with types")
-    if frame.empty:
-        raise InputError(f"{data.source}: there are no rows")
     frame = frame.set_axis([str(name) for name in frame.columns], axis=1)
     if settings.drop_rows:
         labels = frame.index.map(str)
@@ -81,6 +79,8 @@ def fill(data: Data, frame: pd.DataFrame, settings: Settings) -> None:
             raise data.error(f"`drop_rows` names {listing(absent)}, but there is no such row")
         data.notice(f"Dropped row {listing(labels[labels.isin(settings.drop_rows)])}, as asked.")
         frame = frame[~labels.isin(settings.drop_rows)]
+    if frame.empty:
+        raise data.error("there are no rows")
     for place, dtype in enumerate(frame.dtypes):
         if settings.missing or not (isinstance(dtype, np.dtype) and dtype.kind != "O"):
             column = frame.iloc[:, place]

@@ -18,6 +18,9 @@ class Look(Enum):
     """A label is lacking where the others have one, or is a word among numbers."""
     CASE = (2.7, 4.5)
 
+    def __init__(self, ask: float, drop: float) -> None:
+        self.ask, self.drop = ask, drop
+
 
 class Labels:
     """The columns of a table that are not numbers."""
@@ -29,7 +32,7 @@ class Labels:
 
     def look(self, row: int) -> Look:
         looks = [_look(column.array[row], column) for column in self.columns]
-        return min(looks, key=lambda look: look.value, default=Look.CASE)
+        return min(looks, key=lambda look: look.ask, default=Look.CASE)
 
     def named(self, row: int) -> list[Statistic]:
         """The statistics that the row's labels name, if these are its own."""

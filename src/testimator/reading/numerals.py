@@ -30,7 +30,7 @@ _DECORATED = re.compile(r"[<>=~$€£(]*\s*[-+]?[$€£]?[0-9.,]*[0-9][0-9.,]*\s
 
 
 def is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(cell) for pattern in PATTERNS.values())
+    return bool(PATTERNS["."].fullmatch(cell) or PATTERNS[","].fullmatch(cell))
 
 
 def is_missing(cell: str) -> bool:
@@ -48,6 +48,8 @@ def are_meant_as_numbers(column: pd.Series | list[Any]) -> bool:
     present = [text for cell in cells if not is_missing(text := str(cell).strip())]
     different = set(present)
     numbers = set(filter(resembles_number, different))
+    if not any(map(is_number, numbers)):  # Then <25 and >35 name classes.
+        numbers = {cell for cell in numbers if not cell.startswith(("<", ">"))}
     # Many different numbers make a column numeric even if most cells say "not detected".
     is_varied = len(numbers) >= max(5, len(different) / 2)
     return is_varied or 2 * sum(cell in numbers for cell in present) >= max(len(present), 1)

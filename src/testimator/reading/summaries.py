@@ -46,7 +46,7 @@ class Search:
         if evidence.strength < LEAST:
             return False
         look = self.labels.look(row)
-        ask, drop = look.value
+        ask, drop = look.ask, look.drop
         if look is Look.CASE and not evidence.is_total:
             # The centre of a designed experiment has the mean of every factor.
             if not evidence.is_unanimous:
@@ -98,13 +98,13 @@ class Search:
                 is_unmarked = self.labels.look(rows[end]) is Look.CASE
                 strengths.append(evidence.strength - is_unmarked * np.log10(10 * (end - start)))
             start, reach = end + 1, max(20 * (end - start), 200)
-        if sum(strengths) < Look.CASE.value[0]:
+        if sum(strengths) < Look.CASE.ask:
             return
         cases, rest = np.delete(values[:start], ends, axis=0), rows[start:]
         is_whole = len(rest) <= EDGE and all(self._follows(row, cases) for row in rest)
         if is_whole and len(strengths) > 1:
-            found = self.evident if sum(strengths) >= Look.CASE.value[1] else self.in_doubt
-            found += [*rows[ends], *rest]
+            is_evident = sum(strengths) >= Look.CASE.drop
+            (self.evident if is_evident else self.in_doubt).extend([*rows[ends], *rest])
         elif len(rest) >= EDGE or (len(rest) and len(ends) > 1):
             peaks = np.abs(values[ends[-1]]) > 2 * np.fmax.reduce(np.abs(values[start:][:20]))
             is_named = self.labels.named(rows[ends[-1]])
