@@ -11,7 +11,7 @@ _RULES = {"loss rule": "rule", "AIC": "aic", "BIC": "bic", "F test": "f", "Bayes
 
 
 def findings(read: Read) -> dict[str, str]:
-    parts = _example1, _example2, _spanos, _combining, _two_models, _searches, _checking
+    parts = _example1, _example2, _spanos, _combining, _two_models, _searches, _logistic, _checking
     return {name: str(text) for part in parts for name, text in part(read).items()}
 
 
@@ -129,6 +129,17 @@ def _searches(read: Read) -> dict[str, Any]:
         own = table[table["rule"] == rule]
         found[f"search_{name}_honesty"] = _span(own["reported"] / own["realised"], ".2f")
         found[f"search_{name}_error"] = _span(errors[rule] / errors["always full"], ".2f")
+    own = table[table["rule"] == "loss rule"]
+    return found | {"search_expected": _span(own["expected"] / own["realised"], ".2f")}
+
+
+def _logistic(read: Read) -> dict[str, Any]:
+    table, found = read("simulations/logistic.csv").set_index(["rule", "effect"]), {}
+    for rule in "loss rule", "AIC", "BIC":
+        own, name = table.loc[rule], f"logistic_{_RULES[rule]}"
+        errors = own["realised"] / table.loc["always full"]["realised"]
+        found[f"{name}_best"], found[f"{name}_worst"] = f"{errors.min():.2f}", f"{errors.max():.2f}"
+        found[f"{name}_honesty"] = _span(own["reported"] / own["realised"], ".2f")
     return found
 
 

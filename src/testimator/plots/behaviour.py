@@ -34,6 +34,12 @@ def _by_rule(axes: Axes, table: pd.DataFrame, quantity: str, across: str = OMITT
     axes.set_xlabel(across)
 
 
+def _expected(axes: Axes, table: pd.DataFrame) -> None:
+    own = table[table["rule"] == "loss rule"]
+    look = series(4) | {"label": "the rule, allowing for selection", "linewidth": 2.4}
+    _curve(axes, own, "effect", "expected", own["realised"], elinewidth=0.6, **look)
+
+
 def _on(table: pd.DataFrame, design: str, loss: str) -> pd.DataFrame:
     """At the largest size of the example's design, or the middle size of the other."""
     chosen = table[(table["design"] == design) & (table["loss"] == loss)]
@@ -83,9 +89,12 @@ def searches(table: pd.DataFrame) -> Figure:
     figure, (error, honesty) = panels(1, 2, (7, 3.6))
     for axes, quantity, label in (error, "realised", ERROR), (honesty, "reported", HONESTY):
         _by_rule(axes, chosen, quantity, "Each real coefficient, in noise sds")
-        axes.set(ylabel=label, ylim=(0, None))
-    lettered((error, honesty), ("Sparser rules estimate better", "Every report is too low"))
-    legend_below(figure, error)
+        axes.set_ylabel(label)
+    _expected(honesty, chosen)
+    for axes in error, honesty:
+        axes.set_ylim(0, None)
+    lettered((error, honesty), ("Sparser rules estimate better", "The usual reports are too low"))
+    legend_below(figure, honesty, 3)
     return figure
 
 
@@ -134,13 +143,7 @@ def logistic(table: pd.DataFrame) -> Figure:
         _by_rule(axes, table, quantity, "Each extra slope, in log odds per sd")
         axes.set_ylabel(label)
         axes.containers[-1].set_label("5% test")
-    own = table[table["rule"] == "loss rule"]
-    look = series(0) | {
-        "linestyle": ":",
-        "markerfacecolor": "white",
-        "label": "The rule's expected loss",
-    }
-    _curve(honesty, own, "effect", "expected", own["realised"], elinewidth=0.6, **look)
+    _expected(honesty, table)
     lettered((error, honesty), ("Entropy loss of the fit", "The loss that is reported"))
-    legend_below(figure, honesty)
+    legend_below(figure, honesty, 3)
     return figure

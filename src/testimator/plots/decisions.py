@@ -11,6 +11,7 @@ from testimator.plots.style import (
     PALE,
     Figure,
     legend_below,
+    lettered,
     panels,
     plain,
     series,
@@ -18,6 +19,7 @@ from testimator.plots.style import (
 )
 
 MOST_SHOWN = 64
+_WEIGHTS = {"n0": "Prior precision $n_0$", "alpha": r"Prior weight $\alpha$"}
 
 
 def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit: str) -> Figure:
@@ -26,7 +28,6 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
     height = max(3.2, 1.5 + 0.24 * len(shown))
     figure, (left, right) = panels(1, 2, (8, height), width_ratios=[2, 3])
     loss_bars(left, losses, unit)
-    left.set_title(f"The {selected} model is selected")
     places, scale = np.arange(len(shown)), shown["full_sd"].fillna(shown["reduced_sd"])
     # On one axis, a coefficient in small units would look like zero.
     is_scaled = 0 < 20 * scale.min() < scale.max()
@@ -47,11 +48,11 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
     right.set_ylim(len(shown) - 0.4, -0.6)
     right.set_xlabel("Estimate ± 2 posterior sd" + ", in sds of the full model" * int(is_scaled))
     cut = f", the first {MOST_SHOWN} of {len(estimates):,}" if len(estimates) > MOST_SHOWN else ""
-    right.set_title(f"Estimates{cut}")
+    lettered((left, right), (f"The {selected} model is selected", f"Estimates{cut}"))
     figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)
     figure.set_label(
-        f"Left, each model's loss; that of the {selected} model is the smaller, so it is selected. "
-        "Right, each model's estimates, with two posterior standard deviations to either side."
+        f"(a) Each model's loss; that of the {selected} model is the smaller, so it is selected. "
+        "(b) Each model's estimates, with two posterior standard deviations to either side."
     )
     return figure
 
@@ -83,7 +84,7 @@ def loss_curves(axes: Axes, rules: pd.DataFrame, axis: str, unit: str) -> None:
     axes.set(
         xscale="log",
         yscale="log" if is_logged else "linear",
-        xlabel=f"Prior weight ({axis})",
+        xlabel=_WEIGHTS.get(axis, "Prior weight"),
         ylabel=unit,
     )
     axes.legend(frameon=False, handlelength=3)
@@ -95,18 +96,18 @@ def along_grid(rules: pd.DataFrame, estimates: pd.DataFrame, axis: str, unit: st
     rules, estimates = rules.iloc[order], estimates.iloc[order, :8]
     figure, (left, right) = panels(1, 2, (9.5, 3.9))
     loss_curves(left, rules, axis, unit)
-    left.set_title("The model with the smaller loss is selected")
     grid = rules[axis].to_numpy()
     regime = rules.get("selected_model", rules["selected"]).to_numpy()
     for index, name in enumerate(estimates):
         curve = with_breaks(grid, estimates[name].to_numpy(), regime)
         right.plot(*curve, label=" " + plain(name, 36), **series(index, len(grid)))
-    right.set(xscale="log", xlabel=f"Prior weight ({axis})", ylabel="Selected estimate")
-    right.set_title("Estimates" if estimates.shape[1] < 8 else "The first eight estimates")
+    right.set(xscale="log", xlabel=_WEIGHTS.get(axis, "Prior weight"), ylabel="Selected estimate")
+    title = "Estimates" if estimates.shape[1] < 8 else "The first eight estimates"
+    lettered((left, right), ("The model with the smaller loss is selected", title))
     right.legend(frameon=False, fontsize=8, handlelength=3, loc="upper left", bbox_to_anchor=(1, 1))
     figure.set_label(
-        "Left, each model's loss as the prior's weight grows; the lower curve is the one selected. "
-        "Right, the selected model's estimates, which jump wherever the choice changes."
+        "(a) Each model's loss as the prior's weight grows; the lower curve is the one selected. "
+        "(b) The selected model's estimates, which jump wherever the choice changes."
     )
     return figure
 
