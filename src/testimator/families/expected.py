@@ -45,8 +45,11 @@ def expectation(reported: float, outcomes: Array, gauge: float | None = None, po
     """
     pairs = outcomes if gauge is None else outcomes[:, [2, 1]]
     gauge, ratio = reported if gauge is None else gauge, shortfall(pairs)
-    ratio_se = (pairs @ [-ratio, 1]).std(ddof=1) / (pairs[:, 0].mean() * np.sqrt(len(pairs)))
+    ratio_se = (pairs @ [-ratio, 1] / pairs[:, 0].mean()).std(ddof=1) / np.sqrt(len(pairs))
     loss = gauge * ratio**power
+    if ratio < 1 and pairs is not outcomes:
+        # A strong prior hides terms from the winner. What the gauge sees of them counts in full.
+        loss = max(loss, gauge + (pairs @ [-1, 1]).mean())
     optimism = {
         "replicates": len(outcomes),
         "reported": float(outcomes[:, 0].mean()),

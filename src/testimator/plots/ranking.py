@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from testimator.plots.style import BLUE, GREY, ORANGE, PALE, Figure, panels, plain
+from testimator.plots.style import BLUE, GREY, ORANGE, PALE, Figure, lettered, panels, plain
 
 MOST_MODELS = 10
 MOST_ROWS = 24
@@ -19,7 +19,7 @@ def models_and_terms(
     has = _condensed(has)
     heights = [1.5, 0.22 * len(has) + 0.1]
     figure, (above, below) = panels(
-        2, size=(6.5, sum(heights) + 0.9), sharex=True, height_ratios=heights
+        2, size=(6.5, sum(heights) + 1.1), sharex=True, height_ratios=heights
     )
     ranks = np.arange(1, len(losses) + 1)
     colours = np.where(ranks == 1, ORANGE, BLUE)
@@ -28,7 +28,7 @@ def models_and_terms(
     above.axhline(loss_full, color=GREY, linestyle="--", linewidth=1)
     beside = above.get_yaxis_transform()
     above.text(1.01, loss_full, "full model", color=GREY, fontsize=9, va="center", transform=beside)
-    above.set_title(title, loc="left", fontsize=11)
+    lettered([above, below], ["How close is the race?", title])
     above.set(ylabel=unit, ymargin=0.15)
     above.tick_params(axis="x", length=0)
     if max(*losses, loss_full) > 10 * min(losses) > 0:
@@ -44,7 +44,7 @@ def models_and_terms(
     below.tick_params(length=0)
     below.spines[:].set_visible(False)
     figure.set_label(
-        "The best models, from left to right: their reported losses above, and their terms below. "
+        "The best models, from left to right: (a) their reported losses; (b) their terms. "
         "A term that comes and goes among near ties is one on which the data do not decide."
     )
     return figure

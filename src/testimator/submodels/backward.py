@@ -31,7 +31,7 @@ class _Elimination:
     def __init__(self, problem: Problem) -> None:
         self.problem, space, batch = problem, problem.space, len(problem.fit.rss)
         self.effects, self.rss = problem.fit.effects.copy(), problem.fit.rss
-        self.rows = np.repeat(space.full.inverse_root[None], batch, axis=0)
+        self.rows = np.repeat(space.directions[None], batch, axis=0)
         self.seen = self.rows @ problem.view.T
         self.size = np.full(batch, space.full.size)
         self.trace = np.full(batch, np.square(problem.view).sum())

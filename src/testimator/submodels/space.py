@@ -52,6 +52,12 @@ class Space:
         """Of the centred design with columns of one length."""
         return float(np.linalg.cond(self.full.root / np.linalg.norm(self.full.root, axis=0)))
 
+    @cached_property
+    def directions(self) -> Array:
+        """Row j is the unit vector of effects that goes when column j is dropped."""
+        rows = self.full.inverse_root
+        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
+
     def model(self, dropped: Array) -> Model:
         kept = np.array(self.full.columns)[~(dropped @ self.membership)]
         return Model(self.full.triangle, kept.tolist())

@@ -32,8 +32,7 @@ class Walk:
         places = [place for term in terms for place in space.places[term]]
         self.terms = np.array([term for term in terms for _ in space.places[term]])
         self.takes = space.within | np.eye(len(terms), dtype=bool)
-        follows, rows = self.takes[np.ix_(self.terms, self.terms)], space.full.inverse_root[places]
-        rows = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        follows, rows = self.takes[np.ix_(self.terms, self.terms)], space.directions[places]
         base, slope = _lines(problem)
         self.rule = Rule(
             is_fit=problem.loss_name == "fit",
