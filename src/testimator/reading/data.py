@@ -199,7 +199,8 @@ class Data:
         column = self.column(name)
         if column.dtype.kind not in "iuf":
             return not self.is_numeric(name) and column.is_unique
-        if len(column) < 5 or not column.head(100).is_unique or (column.head(100) % 1).any():
+        first = column.array[:100].to_numpy(float, na_value=np.nan)
+        if len(column) < 5 or (np.modf(first)[0] != 0).any() or len(set(first)) < len(first):
             return False
         if _IDENTIFIER.fullmatch(name):
             return column.is_unique
