@@ -110,6 +110,11 @@ def test_an_error_correction_has_no_long_run_by_this_formula():
     assert result.adequate and np.isnan(result.long_run["x"])
 
 
+def test_a_lag_made_by_hand_counts_in_the_long_run():
+    frame = dynamic().assign(previous=lambda frame: frame.y.shift())
+    assert respecify(frame, "y ~ x + previous").long_run == {"x": approx(3.75, abs=0.4)}
+
+
 def test_too_few_rows():
     assert respecify(dynamic(n=9), "y ~ x").adequate is None
     with pytest.raises(InputError, match="rows"):

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from scipy import special
 
 from testimator.arrays import Array
-from testimator.plots.style import BLUE, GREY, ORANGE, Figure, panels, plain, with_breaks
+from testimator.plots.style import BLUE, GREY, ORANGE, Figure, lettered, panels, plain, with_breaks
 
 MOST_POINTS = 20_000
 
@@ -38,9 +38,8 @@ def diagnostics(
 ) -> Figure:
     figure, (series, in_time, on_fit, quantiles) = panels(2, 2, (8.5, 5.8))
     with_fit(series, name, y, fitted, periods, times, time_name)
-    series.set_title("t-plot, with the fit dashed")
     t_plot(in_time, times, residuals, periods)
-    in_time.set(title="Residuals in time", xlabel=plain(time_name), ylabel="Residual")
+    in_time.set(xlabel=plain(time_name), ylabel="Residual")
 
     # Thinning by rank keeps the extremes, which are what these plots are for.
     ranks = np.linspace(0, len(y) - 1, min(len(y), MOST_POINTS)).round().astype(int)
@@ -48,27 +47,35 @@ def diagnostics(
     dots = {"s": 9, "color": BLUE, "linewidths": 0, "rasterized": len(y) > 2000}
     if np.ptp(fitted) > 1e-6 * residuals.std():
         on_fit.scatter(fitted[shown], residuals[shown], **dots)  # type: ignore[arg-type]
-        on_fit.set(title="Residuals against the fit", xlabel="Fitted value", ylabel="Residual")
+        on_fit.set(xlabel="Fitted value", ylabel="Residual")
+        against = "the fit"
     else:
         later = shown[np.diff(periods, prepend=np.nan)[shown] == 1]
         on_fit.scatter(residuals[later - 1], residuals[later], **dots)  # type: ignore[arg-type]
-        on_fit.set(
-            title="Residuals against their lag", xlabel="Previous residual", ylabel="Residual"
-        )
+        on_fit.set(xlabel="Previous residual", ylabel="Residual")
+        against = "their lag"
     if is_normal:
         scores = special.ndtri((ranks + 0.5) / len(y))
         quantiles.scatter(scores, residuals[shown], **dots)  # type: ignore[arg-type]
         quantiles.plot(
             scores[[0, -1]], scores[[0, -1]] * residuals.std(), color=GREY, linewidth=0.8
         )
-        quantiles.set(title="Normal quantile plot", xlabel="Normal quantile", ylabel="Residual")
+        quantiles.set(xlabel="Normal quantile", ylabel="Residual")
     else:
         _binned(quantiles, fitted, residuals)
     for axes in in_time, on_fit:
         axes.axhline(0, color=GREY, linewidth=0.8)
+    last = "Normal quantile plot" if is_normal else "Binned residuals, with two standard errors"
+    titles = (
+        "t-plot, with the fit dashed",
+        "Residuals in time",
+        f"Residuals against {against}",
+        last,
+    )
+    lettered(figure.axes, titles)
     figure.set_label(
-        "The data with the model's fit, and three views of its residuals. Runs, bends or uneven "
-        "spread among the residuals speak against the model's assumptions."
+        "(a) The data with the model's fit. (b)-(d) Three views of its residuals. Runs, bends or "
+        "uneven spread among the residuals speak against the model's assumptions."
     )
     return figure
 
@@ -82,5 +89,4 @@ def _binned(axes: Axes, fitted: Array, residuals: Array) -> None:
     errors = [2 * residuals.std() / len(rows) ** 0.5 for rows in bins]
     axes.errorbar(across, means, errors, color=BLUE, fmt="o", markersize=3, elinewidth=0.7)
     axes.axhline(0, color=GREY, linewidth=0.8)
-    axes.set(title="Binned residuals, with two standard errors", xlabel="Fitted value")
-    axes.set_ylabel("Mean residual")
+    axes.set(xlabel="Fitted value", ylabel="Mean residual")

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from testimator.adequacy.calibration import LEVEL
 from testimator.arrays import Array
 from testimator.plots.residuals import with_fit
-from testimator.plots.style import BLUE, GREY, ORANGE, Figure, panels, plain
+from testimator.plots.style import BLUE, GREY, ORANGE, Figure, lettered, panels, plain
 
 SMALLEST_SHOWN = 0.001
 
@@ -18,10 +18,10 @@ def path(steps: list[dict[str, Any]], passes: bool, residuals: Array, **series: 
     figure, (above, below) = panels(2, 1, (8, 3 + height), height_ratios=[3, height])
     with_fit(above, **series)
     model = "selected model" if passes else "widest model, which does not pass"
-    above.set_title(f"The data and, dashed, the fit of the {model}")
+    lettered([above, below], [f"The data and, dashed, the fit of the {model}", "The models tried"])
     _steps(below, steps)
     figure.set_label(
-        f"Above, the data and the fit of the {model}. Below, each model that was tried, with the "
+        f"(a) The data and the fit of the {model}. (b) Each model that was tried, with the "
         "p-value of its check: a dot passes, and a cross fails."
     )
     return figure
@@ -38,5 +38,4 @@ def _steps(axes: Axes, steps: list[dict[str, Any]]) -> None:
     )
     axes.set(xscale="log", xlim=(SMALLEST_SHOWN / 1.5, 1.3), ylim=(len(steps) - 0.5, -0.5))
     axes.set_xlabel(f"The check's p-value, cut at {SMALLEST_SHOWN}; below {LEVEL} a model fails")
-    axes.set_title("The models tried")
     axes.grid(axis="y", linewidth=0.3)

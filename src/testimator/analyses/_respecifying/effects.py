@@ -5,6 +5,8 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from testimator.adequacy.feedback import find_feedback
+from testimator.adequacy.layout import Layout
 from testimator.analyses._respecifying.candidates import Candidate, unlagged
 from testimator.arrays import Array
 from testimator.families.normal import Posterior
@@ -38,9 +40,14 @@ def effects(general: Candidate, table: pd.DataFrame) -> pd.DataFrame:
             sums[unlagged(term.variables[0])] += columns == term.columns[0]
         elif term.variables and len(term.columns) == 1:
             sums[frame.names[term.columns[0]]] += columns == term.columns[0]
-    memory, rows = sums.pop(frame.response, np.zeros(len(columns))), {}
+    # A column made by hand may hold the response's past as well.
+    held = find_feedback(frame.y, {c: frame.columns[c] for c in columns}, Layout(frame.periods))
+    is_past = np.isin(columns, list(held)) | (sums.pop(frame.response, 0) > 0)
+    memory, rows = 1.0 * is_past, {}
+    sums = {predictor: own for predictor, own in sums.items() if not own @ memory}
     estimate, posterior = table["estimate"].to_numpy(), Posterior(general.fit)
     settles = memory @ estimate < 1 and _has_only_plain_lags(general)
+    settles &= not any(each.accumulates for each in held.values())
     for predictor, own in sums.items():
         name = predictor if isinstance(predictor, str) else show(predictor)
         long_run = [np.nan] * 3

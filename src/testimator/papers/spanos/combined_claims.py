@@ -99,5 +99,5 @@ def _respecification(book: Book) -> None:
         "so 95% intervals cover about 95% of the time",
         book.consistent(table, "coverage", 1 - NOMINAL, shown),
         [SHORT, AUTOMATED],
-        note="A sample for which no adequate model is found counts as a miss.",
+        note="Among the samples for which an adequate model is found, which is nearly all.",
     )

@@ -21,7 +21,7 @@ from testimator.reading.files import as_data
 from testimator.simulation.processes import markov, recursion
 from testimator.simulation.tally import Observation
 
-REPLICATES_PER_DESIGN = 1000
+REPLICATES_PER_DESIGN = 2000
 BURN_IN = 50
 
 
@@ -42,10 +42,10 @@ def widened(x: Array, y: Array) -> Array | None:
 
 
 def outcomes(x: Array, y: Array, slope: float, widen_one_in: int) -> dict[str, Array]:
-    """A run without an estimate counts as not covering.
+    """The mean of `coverage` is the share that cover, among the runs that give an estimate.
 
     Widening is slow, so only some of the samples that fail are widened, and what that changes
-    counts `widen_one_in` times. The means stay unbiased, and their standard errors allow for it.
+    counts `widen_one_in` times. That adds no bias, and the standard errors allow for it.
     """
     fails, ends = first_models(x, y)
     covers, estimates = 1.0 * ((ends[:, 0] <= slope) & (slope <= ends[:, 1])), np.ones(len(y))
@@ -54,7 +54,9 @@ def outcomes(x: Array, y: Array, slope: float, widen_one_in: int) -> dict[str, A
         now_covers = found is not None and found[0] <= slope <= found[1]
         covers[row] += widen_one_in * (now_covers - covers[row])
         estimates[row] -= widen_one_in * (found is None)
-    return {"coverage": covers, "gives_estimate": estimates, "is_widened": fails}
+    share = covers.sum() / estimates.sum()  # A ratio, linearised so that it has a standard error.
+    coverage = share + (covers - share * estimates) / estimates.mean()
+    return {"coverage": coverage, "gives_estimate": estimates, "is_widened": fails}
 
 
 def simulate(
