@@ -233,6 +233,11 @@ def test_a_prediction_interval_has_the_quantiles_of_a_new_count():
         regression(data, "y ~ g", "y ~ 1", family="quasipoisson").predict({"g": "a"}, "prediction")
 
 
+def test_bands_of_age_are_a_factor(save):
+    path = save("age,y\n" + "<25,3\n25-29,5\n30-35,9\n>35,20\n" * 2)
+    assert len(regression(path, "y ~ age", "y ~ 1", family="poisson").intervals) == 4
+
+
 def test_the_command_takes_a_family(command):
     path = ROOT / "examples/budworms/moths.csv"
     arguments = "regression", path, "--full", SLOPES[0], "--reduced", SLOPES[1], "--family"

@@ -37,7 +37,8 @@ def tolerance(loss: float) -> float:
     return max(0.01, 0.002 * loss)
 
 
-def estimation_loss(fit: Fit) -> Estimation:
+def estimation_loss(fit: Fit, ceiling: float = np.inf) -> Estimation:
+    """A loss that is sure to pass `ceiling` is left rough."""
     half = fit.design.size / 2
     if fit.design.n >= MANY_ROWS and _largest_spread(fit) < WELL_KNOWN:
         rows = slice(None, None, THINNING)
@@ -46,7 +47,7 @@ def estimation_loss(fit: Fit) -> Estimation:
             half - series(replace(fit, design=fit.design.rows(rows), sample=sample))[0], NEGLIGIBLE
         )
     correction, error, spread = series(fit)
-    if error <= tolerance(half):
+    if error <= tolerance(half) or half - correction - error > ceiling:
         return Estimation(half - correction, error)
     # A row whose linear predictor is well known is as good as normal, and the series serves for it.
     uncertain = np.flatnonzero(spread > min(WELL_KNOWN / 2, spread.max() / 100))

@@ -103,10 +103,13 @@ class Problem:
         is_near = fall < 0.1 * constant @ constant  # Their ratio is a row's mean square move.
         return np.linalg.solve(root, peak @ basis) if is_near else None
 
-    def estimation(self, model: Model) -> float:
-        if (key := tuple(model.columns)) not in self._estimations:
-            self._estimations[key] = estimation_loss(self.fit(model))
-        return self._estimations[key].loss * self.shrinkage
+    def estimation(self, model: Model, ceiling: float = np.inf) -> float:
+        """A loss past `ceiling` is of no interest, so it may be rough, and is not kept."""
+        key, ceiling = tuple(model.columns), ceiling / self.shrinkage
+        found = self._estimations.get(key) or estimation_loss(self.fit(model), ceiling)
+        if found.loss <= ceiling:
+            self._estimations[key] = found
+        return found.loss * self.shrinkage
 
     @property
     def doubt(self) -> float:

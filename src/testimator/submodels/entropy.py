@@ -37,13 +37,17 @@ def search(problem: Problem, space: Space, method: str, top: int) -> Found:
     return _exact(problem, space, top) if method == "exact" else _backward(problem, space, top)
 
 
-def _fitted(problem: Problem, space: Space, dropped: Array, larger: Model) -> Submodel:
+def _fitted(
+    problem: Problem, space: Space, dropped: Array, larger: Model, cut: float = np.inf
+) -> Submodel:
+    """Its losses against `larger`; if their sum is past `cut`, only roughly."""
     model = space.model(dropped) if dropped.any() else space.full
     deviance = -2 * problem.scaled.log_likelihood(problem.fit(model).eta)
     bic = np.nan if problem.dispersion else deviance + model.size * np.log(problem.sample.n)
-    losses = problem.estimation(model), float(problem.selection(model, larger))
+    selection = float(problem.selection(model, larger))
+    estimation = problem.estimation(model, cut - selection)
     problem.forget(model)
-    return Submodel(dropped, model.size, *losses, bic)
+    return Submodel(dropped, model.size, estimation, selection, bic)
 
 
 def _exact(problem: Problem, space: Space, top: int) -> Found:
@@ -54,8 +58,8 @@ def _exact(problem: Problem, space: Space, top: int) -> Found:
         limit = MOST_COLLINEAR_TERMS
         raise InputError(f"{count} terms this collinear are past the limit of {limit} {ADVICE}")
 
-    def fitted(dropped: Array) -> Submodel:
-        return _fitted(problem, space, dropped, space.full)
+    def fitted(dropped: Array, cut: float = np.inf) -> Submodel:
+        return _fitted(problem, space, dropped, space.full, cut)
 
     if is_collinear or space.count <= max(FEW, top):
         models = list(map(fitted, terms.every(space.within)))

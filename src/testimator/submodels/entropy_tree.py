@@ -39,7 +39,7 @@ class Tree:
         self,
         bounds: Bounds,
         space: Space,
-        fitted: Callable[[Array], Submodel],
+        fitted: Callable[[Array, float], Submodel],
         top: int,
         slack: float,
     ) -> None:
@@ -70,7 +70,7 @@ class Tree:
 
     def _fit(self, dropped: Array) -> None:
         if (key := dropped.tobytes()) not in self.models:
-            model = self.models[key] = self.fitted(dropped.copy())
+            model = self.models[key] = self.fitted(dropped.copy(), self.cut)
             if model.size:
                 self.rate = min(self.rate, model.estimation_loss / model.size)
             heapq.heappush(self.best, -model.reported_loss)
@@ -110,7 +110,7 @@ class Tree:
         self.bounds.tighten(nearest, room[live])
         children = Nodes(dropped[live], free[live], nearest, parent[live])
         children = children.take(nearest.bound <= room[live])
-        # A parent's share is split by the children's room, which says most about their subtrees.
+        # A parent's share is split by its children's free terms, as a guess at their subtrees.
         size = np.sqrt(2.0) ** children.free.sum(axis=1)
         totals = np.bincount(children.share, size, len(nodes.share))[children.share]
         return children._replace(share=nodes.share[children.share] * size / totals)
