@@ -110,6 +110,14 @@ def test_levels_that_only_a_weak_prior_holds_are_integrated_too():
     assert estimation_loss(fit).loss == approx(exact_loss("poisson", counts, None), abs=0.01)
 
 
+@pytest.mark.parametrize("response", ["cbind(few, many)", "cbind(many, few)"])
+def test_rare_outcomes_among_many_trials_are_as_good_as_counts(response):
+    data = binary(20).assign(few=np.arange(20) % 7, many=10**8)
+    counts = regression(data, "few ~ a + b", "few ~ a", family="poisson")
+    result = logit(data, f"{response} ~ a + b", f"{response} ~ a")
+    assert result.loss_reduced == approx(counts.loss_reduced, abs=1e-3)
+
+
 def test_one_far_out_row_is_no_separation():
     data = binary()
     far = logit(data.assign(a=data.a.where(data.index != data.y.idxmax(), 1e6)))

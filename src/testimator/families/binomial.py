@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special
 
 from testimator.arrays import Array, Numbers
-from testimator.families.exponential import Family
+from testimator.families.exponential import LARGEST_ETA, Family
 
 
 class Binomial(Family):
@@ -13,12 +13,15 @@ class Binomial(Family):
     def link(self, mean: Numbers) -> Numbers:
         return special.logit(mean)
 
+    def mean(self, eta: Array) -> Array:
+        return 1 / (1 + np.exp(np.minimum(-eta, LARGEST_ETA)))
+
     def moments(self, eta: Array) -> tuple[Array, Array, Array]:
-        odds = np.exp(-np.abs(eta))  # Of the rarer outcome, so that nothing overflows.
-        likelier = 1 / (1 + odds)
-        rarer = odds * likelier
-        mean = rarer + (eta > 0) * (likelier - rarer)
-        return np.maximum(eta, 0) + np.log1p(odds), mean, rarer * likelier
+        bounded = np.minimum(eta, LARGEST_ETA)
+        odds = np.exp(bounded)
+        failure = 1 / (1 + odds)
+        mean = odds * failure
+        return np.log1p(odds) + (eta - bounded), mean, mean * failure
 
     def shape(self, mean: Array) -> tuple[Numbers, Numbers]:
         return 1 - 2 * mean, 1 - 6 * mean * (1 - mean)

@@ -11,6 +11,9 @@ import numpy as np
 
 from testimator.arrays import Array, Numbers
 
+LARGEST_ETA = 300
+"""Far past any real mean, and short of overflow."""
+
 
 class Family(ABC):
     name: str
@@ -19,6 +22,9 @@ class Family(ABC):
 
     @abstractmethod
     def link(self, mean: Numbers) -> Numbers: ...
+
+    @abstractmethod
+    def mean(self, eta: Array) -> Array: ...
 
     @abstractmethod
     def moments(self, eta: Array) -> tuple[Array, Array, Array]:
@@ -39,9 +45,6 @@ class Family(ABC):
     @abstractmethod
     def cdf(self, count: Array, mean: Array, weights: Array) -> Array:
         """The chance of this count or less; a count is a response times its weight."""
-
-    def mean(self, eta: Array) -> Array:
-        return self.moments(eta)[1]
 
     def divergence(self, eta: Array, other: Array) -> Array:
         """Each row's Kullback-Leibler divergence, with the expectation taken under `eta`."""
@@ -87,7 +90,7 @@ class Sample:
     def entropy_loss(self, eta: Array, other: Array) -> Numbers:
         """The loss (20) of `other` as an estimate of `eta`, summed over the rows."""
         total = sum(
-            self.family.divergence(eta[..., rows], other[..., rows]) @ self.weights[rows]
+            np.vecdot(self.family.divergence(eta[..., rows], other[..., rows]), self.weights[rows])
             for rows in blocks(self.n)
         )
         return np.maximum(total, 0)

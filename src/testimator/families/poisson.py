@@ -4,10 +4,7 @@ import numpy as np
 from scipy import special
 
 from testimator.arrays import Array, Numbers
-from testimator.families.exponential import Family
-
-LARGEST_ETA = 300
-"""Far past any count, and short of overflow: only a wild trial step gets there."""
+from testimator.families.exponential import LARGEST_ETA, Family
 
 
 class Poisson(Family):
@@ -16,8 +13,11 @@ class Poisson(Family):
     def link(self, mean: Numbers) -> Numbers:
         return np.log(mean)
 
+    def mean(self, eta: Array) -> Array:
+        return np.exp(np.minimum(eta, LARGEST_ETA))
+
     def moments(self, eta: Array) -> tuple[Array, Array, Array]:
-        mean = np.exp(np.minimum(eta, LARGEST_ETA))
+        mean = self.mean(eta)
         return mean, mean, mean
 
     def shape(self, mean: Array) -> tuple[Numbers, Numbers]:

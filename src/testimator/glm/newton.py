@@ -83,7 +83,9 @@ def maximise(
     for _ in range(MOST_STEPS):
         active = sample.with_response(y if len(going) == batch else y[going])
         reached, score, curvature = _evaluate(design, active, effects[going] + step[going])
-        rose = reached >= height[going] - 1e-11 * np.abs(reached)
+        # A short Newton step always climbs, even if rounding hides it.
+        is_short = np.abs(step[going]) @ design.reach < 0.5
+        rose = is_short | (reached >= height[going] - 1e-11 * np.abs(reached))
         step[going[~rose]] /= 2
         moved, score = going[rose], score[rose]
         effects[moved] += step[moved]
@@ -108,21 +110,26 @@ def _events(sample: Sample) -> float:
     return float(max(np.abs(sample.y @ sample.weights).mean(), sample.weights.mean()))
 
 
-def _evaluate(
-    design: Design, sample: Sample, effects: Array, curved: bool = True
-) -> tuple[Array, Array, Array]:
-    """The log likelihood, the score and, if `curved`, the information, in one pass."""
+def _evaluate(design: Design, sample: Sample, effects: Array) -> tuple[Array, Array, Array]:
+    """The log likelihood, the score and the information, in one pass."""
     height, score = np.zeros(effects.shape[:-1]), np.zeros(effects.shape)
     information = np.zeros((*effects.shape, design.size))
     for rows, block in design:
-        y, weights = sample.y[..., rows], sample.weights[rows]
+        y, weights = sample.y[..., rows], np.ascontiguousarray(sample.weights[rows])
         eta = effects @ block + sample.offset[rows]
         cumulant, mean, variance = sample.family.moments(eta)
-        height += ((y * eta - cumulant) * weights).sum(axis=-1)
+        height += (y * eta - cumulant) @ weights
         score += ((y - mean) * weights) @ block.T
-        if curved:
-            information += (block * (variance * weights)[..., None, :]) @ block.T
+        information += (block * (variance * weights)[..., None, :]) @ block.T
     return height, score, information
+
+
+def _score(design: Design, sample: Sample, effects: Array) -> Array:
+    score = np.zeros(design.size)
+    for rows, block in design:
+        mean = sample.family.mean(effects @ block + sample.offset[rows])
+        score += block @ ((sample.y[rows] - mean) * sample.weights[rows])
+    return score
 
 
 def _newton_step(information: Array, score: Array, free: Array | None = None) -> Array:
@@ -157,12 +164,13 @@ def _from_pilot(design: Design, sample: Sample) -> Array:
     if not pilot.converged or not (pilot.information.diagonal() > 0).all():
         return _first_guess(design, sample)
     information = pilot.information * (sample.weights.sum() / pilot.sample.weights.sum())
-    effects, step, height = pilot.effects, np.zeros(design.size), -np.inf
+    effects, step, gain = pilot.effects, np.zeros(design.size), np.inf
     for _ in range(5):
-        reached, score, _ = _evaluate(design, sample, effects + step, curved=False)
-        if not reached > height:
+        score = _score(design, sample, effects + step)
+        further = _newton_step(information, score)
+        if not further @ score < gain / 4:  # The pilot has missed something, such as a rare level.
             return effects
-        effects, height, step = effects + step, float(reached), _newton_step(information, score)
+        effects, step, gain = effects + step, further, further @ score
         if np.abs(step) @ design.reach < 20 * SETTLED_IN_MANY_ROWS:
             return effects + step
     return effects
