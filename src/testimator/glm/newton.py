@@ -170,7 +170,7 @@ def _from_pilot(design: Design, sample: Sample) -> Array:
         further = _newton_step(information, score)
         if not further @ score < gain / 4:  # The pilot has missed something, such as a rare level.
             return effects
-        effects, step, gain = effects + step, further, further @ score
+        effects, step, gain = effects + step, further, float(further @ score)
         if np.abs(step) @ design.reach < 20 * SETTLED_IN_MANY_ROWS:
             return effects + step
     return effects
