@@ -48,8 +48,10 @@ def _formulas(book: Book) -> None:
     )
     claim = "The selection loss that is reported when p normal means are kept equal"
     add("gr-9", "(9)", claim, "selection", slip=sign)
-    claim = "Data that conflict with the prior means favour equal means: "
-    add("gr-conflict", "Example 1", claim + "the sign of their product", "sign_of_products")
+    falls = formulas["agree"]["sign_of_products"]
+    claim = "Data that correlate negatively with the prior means favour equal means"
+    found = Finding("its loss " + ("falls" if falls else "rises"), falls, "by computer algebra")
+    book.add("gr-conflict", "Example 1", claim, "the reduced model is preferred", found)
 
 
 def _example1(book: Book) -> None:

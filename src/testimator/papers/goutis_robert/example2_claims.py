@@ -6,6 +6,7 @@ from testimator.papers.judging import Book, Read, Slip, joined
 from testimator.papers.ledger import CONTRADICTION, Finding
 
 RANGE, POINT, SCALE, PLAUSIBLE, SEPARATE = "range", "point", "scale", "plausible", "separate"
+FIGURES = {"identical": "figure1", "overlaps": "figure2", "zero": "figure3", "increase": "figure5"}
 
 
 def assumptions(read: Read, config: dict[str, Any]) -> dict[str, str]:
@@ -25,7 +26,7 @@ def add(book: Book) -> None:
 
 
 def _captions(book: Book) -> None:
-    readings = book.open("example2/readings.csv", "readings")
+    readings = book.open("example2/readings.csv")
     ours, curves = readings.iloc[0], book.read("example2/curves.csv")
     selected = curves[curves["on_grid"]].pivot_table("selected", "n0", "rule", "first")
     low, high = selected.index[[0, -1]]
@@ -34,6 +35,7 @@ def _captions(book: Book) -> None:
         under = [RANGE] if statement in ("identical", "zero") else [RANGE, POINT]
         note = f"It holds under {readings[statement].sum():,} of {len(readings):,} readings."
         finding = Finding(found[0], ours[statement], *found[1:])
+        book.figure = FIGURES[statement]
         book.add(id, where, claim, printed, finding, under, note=note)
 
     def agreement(rule: str, other: Any) -> str:
@@ -70,6 +72,7 @@ def _captions(book: Book) -> None:
     )
     claim = "On Hald's data the three rules' estimates do not change abruptly with n0"
     printed, found = "unlike those of the Bayes factor", Finding(shown, ours["abrupt"])
+    book.figure = "readings"
     book.add("gr-abrupt", "Example 2", claim, printed, found, [RANGE, POINT], slip=conflict)
 
     book.open("example2/curves.csv", "figure5")

@@ -93,12 +93,13 @@ class Curves:
 
 def grid(ends: Sequence[float]) -> Array:
     """An axis from zero is linear, and any other logarithmic."""
-    low, high = ends
+    low, high = sorted(ends)
     return np.geomspace(low, high, POINTS) if low else np.linspace(0, high, POINTS + 1)[1:]
 
 
 def range_name(ends: Sequence[float]) -> str:
-    return f"{ends[0]:g} to {ends[1]:g}" + (", logarithmic" if ends[0] else "")
+    low, high = sorted(ends)
+    return f"{low:g} to {high:g}" + (", logarithmic" if low else "")
 
 
 def statements(rules: list[Comparison], by_factor: Array, most: float) -> dict[str, bool]:

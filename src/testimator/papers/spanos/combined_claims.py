@@ -77,27 +77,29 @@ def _worst_case(book: Book) -> None:
     for file, fault, design in ("combined", "biased", SHORT), ("consistency", "inconsistent", LONG):
         table = book.open(f"simulations/{file}.csv", "combined")
         for estimator in "OLS", "GLS", "combined":
-            id = f"sp-25-{estimator.lower()}"
+            id = f"sp-25-{estimator.lower()}-{fault}"
             claim = (
                 f"The {estimator} estimator's bias when the truth is the dynamic regression (25)"
             )
             found = misses(under_25(table, estimator), "bias", 0)
             # In this design the pre-test nearly always picks GLS; and inconsistency implies bias.
-            counter = "sp-25-gls" if estimator == "combined" else id
-            is_counted = design == LONG and counter == id
-            same_as = "" if is_counted else f"{counter}-inconsistent"
-            book.add(f"{id}-{fault}", WHERE, claim, fault, found, [design], same_as=same_as)
+            counter = "sp-25-" + ("ols" if estimator == "OLS" else "gls") + "-inconsistent"
+            same_as = "" if counter == id else counter
+            book.add(id, WHERE, claim, fault, found, [design], same_as=same_as)
 
 
 def _respecification(book: Book) -> None:
     table = book.open("simulations/respecified.csv")
     shown = joined(f"{simulated(row, 'coverage')} with {row.truth}" for _, row in table.iterrows())
+    allowed, floor = book.tolerances["standard_errors"], 1 - NOMINAL - 2 * book.tolerances["size"]
+    upper = table["coverage"] + allowed * table["coverage_se"]
     book.add(
         "sp-respecification",
         "Section 1.2",
         "Testing, respecifying and testing again, before any inference, gives reliable intervals",
         "so 95% intervals cover about 95% of the time",
-        book.consistent(table, "coverage", 1 - NOMINAL, shown),
+        Finding(shown, (upper >= floor).all(), f"at least {floor:g}, within {allowed:g} se"),
         [SHORT, AUTOMATED],
-        note="Among the samples for which an adequate model is found, which is nearly all.",
+        note="Among the samples for which an adequate model is found, which is nearly all. The "
+        "first model that is tried contains every truth of this design.",
     )

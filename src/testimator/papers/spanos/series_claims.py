@@ -56,9 +56,10 @@ def _stand_ins(book: Book) -> None:
         shown = (
             f"{row.mean:.3f} on average; the printed value is at percentile {row.percentile:.1f}"
         )
+        words = re.findall(r"[a-z0-9]+", statistic.replace("²", "2").lower())
         holds = tail <= row.percentile <= 100 - tail
         book.add(
-            "sp-" + "-".join(re.findall(r"[a-z0-9]+", row.statistic.replace("²", "2").lower())),
+            f"sp-x{name[1:]}-{'-'.join(words)}",
             "(8)" if "(6)" in statistic else WHERE,
             f"{STATISTICS[statistic]} for {NAMES[name]}",
             f"{row.printed:g}",
@@ -125,7 +126,8 @@ def _arithmetic(book: Book) -> None:
             "p-value of the printed runs statistic",
         ),
     ):
-        book.add(id, WHERE, claim, printed, rounds_to(printed, values[quantity]))
+        note = "The printed value is read as an upper bound." if id == "sp-t-p" else ""
+        book.add(id, WHERE, claim, printed, rounds_to(printed, values[quantity]), note=note)
     implied = values["2(1 - printed slope)"]
     found = Finding(f"{implied:.3f}", abs(implied - 0.834) < 0.02, "0.02, for the end terms")
     claim = "Durbin and Watson's statistic for a series whose AR(1) slope is .584"

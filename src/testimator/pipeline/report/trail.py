@@ -80,10 +80,10 @@ class Trail:
         """Where a claim is stated and judged: in an example.yaml, or in the papers' code."""
         if "/" in claim["id"]:
             return {"file": f"examples/{claim['id'].rpartition('/')[0]}/example.yaml", "line": 0}
-        stem = claim["id"].rpartition("-")[0]  # Rows that a loop makes share the start of an id.
-        return self._find(re.escape(f'"{claim["id"]}"'), "src/") or self._find(
-            re.escape(f'f"{stem}-{{'), "src/"
-        )
+        id = claim["id"]  # Rows that a loop makes share the start of an id.
+        texts = [f'"{id}"', *(f'f"{id[:end]}{{' for end in range(len(id), 2, -1))]
+        places = (self._find(re.escape(text), "src/testimator/papers/") for text in texts)
+        return next(filter(None, places), None)
 
     def rule(self, job: Entry) -> Entry | None:
         """The place and text of a job's rule, which is the one that names its script."""
