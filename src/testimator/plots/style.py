@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 from matplotlib import figure, rc_context
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullLocator
+from matplotlib.axis import Axis
+from matplotlib.ticker import LogLocator, NullLocator
 
 from testimator.arrays import Array
 from testimator.errors import InputError, listing
@@ -35,14 +36,21 @@ _SAVING: Any = {
 }
 
 
+def _plain_ticks(axis: Axis) -> None:
+    """Ordinary numbers on a logarithmic axis. Minor ticks crowd it, and are slow to draw."""
+    if np.ptp(np.log10(axis.get_view_interval())) < 2:
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axis.set_minor_locator(NullLocator())
+    axis.set_major_formatter("{x:,.9g}")
+
+
 class Figure(figure.Figure):
     """Shows itself in Jupyter."""
 
     def save(self, *paths: str | Path) -> None:
         for axis in (each for axes in self.axes for each in (axes.xaxis, axes.yaxis)):
-            if axis.get_scale() == "log" and np.ptp(np.log10(axis.get_view_interval())) > 1.5:
-                axis.set_minor_locator(NullLocator())  # They crowd the axis, and are slow to draw.
-                axis.set_major_formatter("{x:,.9g}")
+            if axis.get_scale() == "log":
+                _plain_ticks(axis)
         for path in map(Path, paths):
             form = path.suffix[1:].lower()
             if form not in _METADATA:

@@ -19,8 +19,6 @@ def thresholds(table: pd.DataFrame) -> Figure:
     drops.set(ylabel="Chance of splitting equal means", ylim=(0, 0.5))
     for axes in bound, drops:
         axes.set(xscale="log", xlabel="Number of means $p$")
-        axes.set_xticks([2, 5, 10, 20, 50], ["2", "5", "10", "20", "50"])
-        axes.minorticks_off()
     lettered((bound, drops), ("The printed threshold is higher", "Neither is a 5% test"))
     legend_below(figure, bound)
     return figure
