@@ -5,7 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from testimator.plots.decisions import loss_bars, loss_curves
-from testimator.plots.style import GREY, PALE, Figure, panels, plain
+from testimator.plots.style import GREY, PALE, Figure, lettered, panels, plain
 
 MOST_LABELS = 40
 MOST_NUMBERED_COLUMNS = 12
@@ -26,15 +26,16 @@ def table(
         left.legend(frameon=False, fontsize=9, loc="upper center", bbox_to_anchor=(0.5, -0.08))
     else:
         loss_curves(left, losses, "alpha", unit)
-    left.set_title(title)
+    lettered([left, middle, *right], [title, "Adjusted residuals", "Loss by stratum"])
     _heat_map(middle, residuals)
     if margins is not None:
         _strata(right[0], margins)
         for edge in np.linspace(0, rows, len(margins) + 1)[1:-1] if rows <= MOST_LABELS else []:
             middle.axhline(edge - 0.5, color="white", linewidth=3)
     figure.set_label(
-        "Each model's loss, and each cell's adjusted residual: under independence, few lie beyond "
-        "2 or -2." + ("" if margins is None else " A bar to the right favours dependence.")
+        "(a) Each model's loss. (b) Each cell's adjusted residual: under independence, few lie "
+        "beyond 2 or -2."
+        + ("" if margins is None else " (c) A bar to the right favours dependence.")
     )
     return figure
 
@@ -65,7 +66,6 @@ def _heat_map(axes: Axes, residuals: pd.DataFrame) -> None:
             colour = "white" if abs(value) > 0.6 * FULL_COLOUR else "black"
             text = f"{value:+.1f}" if abs(value) < 100 else f"{value:+.2g}"
             axes.text(column, row, text, color=colour, ha="center", va="center", fontsize=9)
-    axes.set_title("Adjusted residuals")
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
 
@@ -81,4 +81,3 @@ def _strata(axes: Axes, margins: pd.Series) -> None:
         axes.set_yticks([])
     axes.axvline(0, color="black", linewidth=0.8)
     axes.set(ylim=(len(margins) - 0.5, -0.5), xlabel="Reduced less full")
-    axes.set_title("Loss by stratum")
