@@ -53,7 +53,7 @@ def blame(outcomes: list[Outcome]) -> list[str]:
 
 def _null(fit: Fit, layout: Layout) -> Null:
     """Samples from the fit that have an estimate, as the data do."""
-    sample, mean = fit.sample, fit.sample.family.mean(fit.eta)
+    sample, mean = fit.sample, fit.moments[1]
 
     def simulate(count: int, rng: np.random.Generator) -> Fit:
         y, effects = np.tile(sample.y, (count, 1)), np.tile(fit.effects, (count, 1))

@@ -36,10 +36,13 @@ class Scores:
         self.design, self.sample = fit.design, fit.sample
         self.df, weights = fit.design.n - fit.design.size, fit.sample.weights
         self.is_binary = self.sample.family.most == 1 and not is_quasi and weights.max() == 1
-        self.cumulant, self.mean, variance = self.sample.family.moments(fit.eta)
+        self.cumulant, self.mean, variance = fit.moments
         self.variance = np.maximum(variance * weights, 1e-100)
         self.residuals = (self.sample.y - self.mean) * weights
-        self.pearson = self.residuals / np.sqrt(self.variance)
+
+    @cached_property
+    def pearson(self) -> Array:
+        return self.residuals / np.sqrt(self.variance)
 
     def findings(self) -> Findings:
         found = {test: self._of_mean(probes) for test, probes in self._probes().items()}
@@ -86,11 +89,13 @@ class Scores:
         floors = REDUNDANT * np.diagonal(gram, axis1=-2, axis2=-1)
         explained, count = sweep(gram - inside @ inside.mT, scores, floors)
         count = np.where((count > 0) & (count < self.df), count, np.nan)
+        if self.is_binary:
+            return explained, special.chdtrc(count, explained)
         left = np.maximum(squared_norm(self.pearson) - explained, 1e-100) / (self.df - count)
         if self.is_quasi:
             statistic = explained / count / left
             return statistic, special.fdtrc(count, self.df - count, statistic)
-        statistic = explained if self.is_binary else explained / np.maximum(left, 1)
+        statistic = explained / np.maximum(left, 1)
         return statistic, special.chdtrc(count, statistic)
 
     def _basis(self, rows: slice, block: Array) -> Array:

@@ -35,7 +35,7 @@ def check_counts(
     if counts_cases := not is_quasi and _weights_count_cases(frame):
         in_order = False
     layout = layout_of(frame, in_order, lags, model.size)
-    _, mean, variance = flat.sample.family.moments(fit.eta)
+    _, mean, variance = fit.moments
     pearson = (frame.y - mean) * np.sqrt(flat.sample.weights / np.maximum(variance, 1e-300))
     errors = np.full(model.size, np.nan)
     if fit.converged:
@@ -51,7 +51,7 @@ def check_counts(
     estimate = np.where(fit.converged, fit.coefficients, np.nan)
     table = pd.DataFrame({"estimate": estimate, "standard_error": errors}, names)
     found = report(
-        frame, formula, outcomes, table, mean, pearson, in_order, blame(outcomes), layout
+        frame, formula, outcomes, table, mean.copy(), pearson, in_order, blame(outcomes), layout
     )
     found.family = frame.family
     if not fit.converged:

@@ -10,16 +10,16 @@ import numpy as np
 from scipy.linalg import solve_triangular
 
 from testimator.arrays import Array, Numbers
-from testimator.families.exponential import Sample
+from testimator.families.exponential import Sample, blocks
 from testimator.glm.design import Design
 from testimator.least_squares import invert
 
 MOST_STEPS = 200
 MANY_ROWS = 100_000
-PILOT_ROWS = 40_000
+PILOT_ROWS = 60_000
 
 SETTLED, SETTLED_IN_MANY_ROWS = 1e-7, 1e-4
-"""The last step moves no linear predictor by more than this; the error left is its square."""
+"""In the last step no column moves any row by more than this; the error left is its square."""
 
 FLAT = 3e-12
 """Long steps that gain this share of the sample's information will find no maximum."""
@@ -42,6 +42,14 @@ class Fit:
     @cached_property
     def eta(self) -> Array:
         return self.design.times(self.effects) + self.sample.offset
+
+    @cached_property
+    def moments(self) -> Array:
+        """The family's moments of every row, stacked."""
+        moments = np.empty((3, *self.eta.shape))
+        for rows in blocks(self.design.n):
+            moments[..., rows] = self.sample.family.moments(self.eta[..., rows])
+        return moments
 
     @cached_property
     def root(self) -> Array:
@@ -91,9 +99,9 @@ def maximise(
         effects[moved] += step[moved]
         height[moved], information[moved] = reached[rose], curvature[rose]
         step[moved] = _newton_step(curvature[rose], score, None if free is None else free[moved])
-        length, gain = np.abs(step[moved]) @ design.reach, np.vecdot(step[moved], score)
+        length, gain = _length(design, step[moved]), np.vecdot(step[moved], score)
         # One far-out row can make a single step look long, but not several in a row.
-        idle[moved] = (idle[moved] + 1) * ((length > 0.5) & (np.abs(gain) < flat))
+        idle[moved] = (idle[moved] + 1) * ((length > 0.1) & (np.abs(gain) < flat))
         is_still = (np.abs(gain) < 1e-10 * flat) & (idle[moved] < 2)
         done, lost = moved[(length < settled) | is_still], moved[idle[moved] > 2]
         effects[done] += step[done]
@@ -103,6 +111,10 @@ def maximise(
             break
     which = 0 if sample.y.ndim == 1 else slice(None)
     return Fit(design, sample, effects[which], information[which], converged[which], runaway[which])
+
+
+def _length(design: Design, step: Array) -> Numbers:
+    return np.max(np.abs(step) * design.reach, axis=-1, initial=0)
 
 
 def _events(sample: Sample) -> float:
@@ -159,7 +171,7 @@ def _first_guess(design: Design, sample: Sample) -> Array:
 
 def _from_pilot(design: Design, sample: Sample) -> Array:
     """Fit some of the rows, and step on with their information: it is the costly part of a pass."""
-    rows = np.sort(np.random.default_rng(0).integers(design.n, size=PILOT_ROWS))
+    rows = np.sort(np.random.default_rng(0).integers(design.n, size=min(PILOT_ROWS, design.n // 8)))
     pilot = maximise(design.rows(rows), sample.rows(rows))
     if not pilot.converged or not (pilot.information.diagonal() > 0).all():
         return _first_guess(design, sample)
@@ -170,7 +182,11 @@ def _from_pilot(design: Design, sample: Sample) -> Array:
         further = _newton_step(information, score)
         if not further @ score < gain / 4:  # The pilot has missed something, such as a rare level.
             return effects
-        effects, step, gain = effects + step, further, float(further @ score)
-        if np.abs(step) @ design.reach < 20 * SETTLED_IN_MANY_ROWS:
+        before, gain = gain, float(further @ score)
+        effects, step = effects + step, further
+        if (
+            before < np.inf
+            and _length(design, step) * np.sqrt(gain / before) < SETTLED_IN_MANY_ROWS / 2
+        ):
             return effects + step
     return effects
