@@ -118,10 +118,30 @@ def test_the_command_predicts_and_saves(base, save, command, tmp_path):
     _, result, _ = command(*models, "--predict", new, "--output", output, "--json")
     expected = regression(base, FULL, REDUCED).predict(base.head(3)).to_numpy()
     assert pd.DataFrame(result["predictions"]).to_numpy() == approx(expected)
-    assert read_table(output).to_numpy()[:, 1:] == approx(expected)
+    assert read_table(output).to_numpy() == approx(np.c_[base.head(3).drop(columns="y"), expected])
     for path, message in (new, "would overwrite"), (tmp_path / "out.xlsx", ".csv or .tex"):
         status, _, error = command(*models, "--predict", new, "--output", path)
         assert status == 2 and message in error
+
+
+@pytest.mark.parametrize("spelling", [lambda days: days, lambda days: days.strftime("%d/%m/%Y")])
+def test_the_trend_and_season_of_new_dates_follow_from_the_data(base, spelling):
+    quarters = spelling(pd.date_range("2001-04-01", periods=40, freq="QS"))
+    decision = regression(
+        base.assign(t=quarters[:30]), "y ~ trend + season + lag(y, 2)", "y ~ 1", order_by="t"
+    )
+    by_date = decision.predict({"t": quarters[[33, 38]], "lag(y,2)": 1})
+    by_hand = decision.predict({"trend": [34, 39], "season": [3, 4], "lag(y, 2)": 1})
+    assert by_date.to_numpy() == approx(by_hand.to_numpy())
+    with pytest.raises(InputError, match=r"values of lag\(y, 2\) as a column"):
+        decision.predict({"t": quarters[30:]})
+
+
+def test_no_interval_stands_beside_a_coefficient_of_another_meaning(base):
+    data = base.eval("a = a + 50")
+    decision = regression(data, "y ~ splines::ns(a, 2) + c", "y ~ a + c")
+    assert decision.selected == "reduced"
+    assert decision.to_frame()["lower"].isna()[["Intercept", "a", "c"]].tolist() == [1, 1, 0]
 
 
 def test_users_text_stays_text_in_saved_tables(base, tmp_path):

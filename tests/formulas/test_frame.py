@@ -64,6 +64,26 @@ def test_an_offset_fixes_a_coefficient(base):
         regression(base, "y ~ a + b + offset(c)", "y ~ a")
 
 
+def test_weights_may_be_computed():
+    by_hand = regression(CARS.eval("w = 1 / b"), "y ~ a + b", "y ~ a", weights="w")
+    computed = regression(CARS, "y ~ a + b", "y ~ a", weights="1/b")
+    assert computed.predict(CARS, "prediction").values == approx(
+        by_hand.predict(CARS.eval("w = 1 / b"), "prediction").values
+    )
+    with pytest.raises(InputError, match="name of a column"):
+        regression(CARS, "y ~ a + b", "y ~ a", weights=1 / CARS.b)
+
+
+def test_text_is_read_as_numbers_only_where_nothing_else_could_be_meant(base):
+    text = base.astype(str).mask(base > 2, "NA")
+    found = frame_of(text, "y ~ as.numeric(a)")
+    assert np.c_[found.y, found.columns[1]] == approx(
+        base.mask(base > 2)[["y", "a"]].dropna().values
+    )
+    with pytest.raises(InputError, match=r"as.numeric\(a\)"):
+        frame_of(text, "y ~ a")
+
+
 def test_a_negative_weight_is_named():
     with pytest.raises(InputError, match="row 7, column 'w': the weight -1 is negative"):
         frame_of(CARS.replace({"w": {0: -1}}), "y ~ a", weights="w")

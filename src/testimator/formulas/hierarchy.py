@@ -6,10 +6,10 @@ import numpy as np
 
 from testimator.arrays import Array
 from testimator.errors import InputError, listing
-from testimator.formulas.frame import Term, blaming
+from testimator.formulas.frame import Term
 from testimator.formulas.models import Models
 from testimator.formulas.names import Names
-from testimator.formulas.syntax import Node, show
+from testimator.formulas.syntax import Node, blaming, show
 from testimator.least_squares import CONSTANT, Model
 
 

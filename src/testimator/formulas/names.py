@@ -27,6 +27,13 @@ class Names:
             raise FormulaError("write the response, a ~ and the terms, as in y ~ a + b")
         return formula_of(syntax.parse(text, self._resolve, self._odd), self._stands_for)
 
+    def expression(self, text: str) -> Node:
+        """A column, or arithmetic on columns such as 1/variance."""
+        if self.data.has(text):
+            return self._resolve(text, is_quoted=True)
+        with syntax.blaming(text):
+            return syntax.parse(text, self._resolve, self._odd)
+
     @cached_property
     def _odd(self) -> list[str]:
         """Headings such as `body mass`, which no formula could mean in another way."""

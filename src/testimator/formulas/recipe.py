@@ -1,6 +1,6 @@
 """Make a model frame's columns for new rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,8 +9,8 @@ from testimator.arrays import Array
 from testimator.errors import InputError, listing
 from testimator.formulas import coding
 from testimator.formulas.coding import Coding
-from testimator.formulas.syntax import Call, Column, FormulaError, Node, show
-from testimator.formulas.values import Value, factor, take
+from testimator.formulas.syntax import Call, Column, FormulaError, Node, show, walk
+from testimator.formulas.values import Value, factor, numbers, take
 from testimator.formulas.variables import Learned, Variables, is_of_time
 from testimator.reading.data import Data
 
@@ -31,6 +31,7 @@ class Recipe:
     names: list[str]
     terms: list[tuple[list[Coding], list[int]]]
     offsets: list[Node]
+    weights: Node | None
     levels: dict[Node, list[str]]
     learned: Learned
 
@@ -39,26 +40,7 @@ class Recipe:
         coded = [part.variable for parts, _ in self.terms for part in parts]
         return list(dict.fromkeys([*coded, *self.offsets]))
 
-    @property
-    def needed(self) -> list[str]:
-        """The columns that new rows must have. A lag or the trend is one, under its own name."""
-
-        def inputs(node: Node) -> list[str]:
-            if isinstance(node, Column) or is_of_time(node):
-                return [getattr(node, "name", show(node))]
-            if not isinstance(node, Call):
-                return []
-            return [
-                name
-                for each in (*node.arguments, *dict(node.keywords).values())
-                for name in inputs(each)
-            ]
-
-        return list(dict.fromkeys(name for node in self.variables for name in inputs(node)))
-
     def new_rows(self, data: Data) -> NewRows:
-        for name in self.needed:
-            data.find(name)
         variables, complete = Variables(data, learned=self.learned), np.ones(len(data.frame), bool)
         try:
             for node in self.variables:
@@ -85,19 +67,40 @@ class Recipe:
             else value
         )
 
+    def weights_of(self, data: Data) -> Array | float:
+        if self.weights is None:
+            return 1.0
+        for name in (node.name for node in walk(self.weights) if isinstance(node, Column)):
+            if not data.has(name):
+                raise data.error(f"a prediction interval needs each row's weight, from {name!r}")
+        weights = numbers(Variables(data, learned=self.learned).value(self.weights))
+        for row in np.flatnonzero(weights <= 0)[:1]:
+            raise data.error(f"the weight {show(self.weights)} must be positive", row=row)
+        return weights
+
     def point(self, given: dict[str, str], data: Data) -> Array:
         """Every column's value at one point, whose variables are columns of `data`."""
         truths = {"true": True, "false": False}
         cells = {name: [truths.get(text.lower(), text)] for name, text in given.items()}
-        point = Data(pd.DataFrame(cells, index=[1]), "at")
-        needed = Data(pd.DataFrame(columns=self.needed))
-        for name in filter(lambda name: not needed.has(name), given):
-            data.find(name)
+        point = Data(pd.DataFrame(cells, index=[1]), "at", has_own_types=False)
         # The offset is the same in every model, so it cancels from the loss.
-        without_offset = Recipe(self.names, self.terms, [], self.levels, self.learned)
-        if lacking := [name for name in without_offset.needed if not point.has(name)]:
-            raise InputError(f"at needs a value for {listing(lacking)}")
+        without_offset = replace(self, offsets=[])
+        inputs = [part for node in without_offset.variables for part in _inputs(node)]
+        if not any(map(is_of_time, inputs)):
+            for name in given:
+                data.find(name)
+        if lacking := [n.name for n in inputs if isinstance(n, Column) and not point.has(n.name)]:
+            raise InputError(f"at needs a value for {listing(dict.fromkeys(lacking))}")
         found = without_offset.new_rows(point)
         if not len(found.rows):
             raise InputError("at: a value is missing")
         return found.columns[0]
+
+
+def _inputs(node: Node) -> list[Node]:
+    """What a variable is computed from. A lag counts as given."""
+    if is_of_time(node) or not isinstance(node, Call):
+        return [node]
+    return [
+        part for each in (*node.arguments, *dict(node.keywords).values()) for part in _inputs(each)
+    ]

@@ -2,12 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from testimator.errors import InputError
+
 
 class FormulaError(Exception):
-    """What is wrong with a formula. Whoever knows the formula's text reports it."""
+    """What is wrong with a formula. `blaming` reports it, with the formula's text."""
+
+
+@contextmanager
+def blaming(text: str) -> Iterator[None]:
+    try:
+        yield
+    except (FormulaError, RecursionError) as error:
+        cause = error if isinstance(error, FormulaError) else "it is nested too deeply"
+        shown = text if len(text) < 200 else f"{text[:196]} ..."
+        raise InputError(f"cannot use the formula {shown!r}: {cause}") from None
 
 
 @dataclass(frozen=True)
@@ -68,7 +81,7 @@ _TOKEN = rf"""
     `(?P<column>[^`]+)` | Q\((?P<mark>["'])(?P<quoted>.+?)(?P=mark)\)
   | (?P<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
   | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)L?(?![\w.])
-  | (?P<word>{IDENTIFIER}|\w+)
+  | (?:\w+::)?(?P<word>{IDENTIFIER}|\w+)
   | (?P<symbol>%in%|%/%|%%|\*\*|//|[<>=!]=|\S)
 """
 

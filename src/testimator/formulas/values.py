@@ -3,7 +3,7 @@
 A missing number is NaN.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -36,6 +36,8 @@ class Factor:
     """Each row's place among the levels, or -1 if it is missing."""
     levels: list[str]
     contrast: Contrast = field(default_factory=Contrast)
+    as_numbers: Callable[[], Array] | None = None
+    """For a column of text: reads it as numbers, or names the cell that is none."""
 
     @classmethod
     def of(cls, labels: pd.Categorical) -> "Factor":
@@ -58,6 +60,8 @@ def numbers(value: Value) -> Array:
     if isinstance(value, Truth):
         return value.values
     if isinstance(value, Factor):
+        if value.as_numbers:
+            return value.as_numbers()
         raise FormulaError(f"numbers are needed, not the levels {listing(value.levels, 3)}")
     if not isinstance(value, float | np.ndarray):
         raise FormulaError(f"numbers are needed, not {_described(value)}")

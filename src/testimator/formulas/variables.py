@@ -1,9 +1,10 @@
 """Evaluate a formula's variables on a table. Only the functions that are listed can be called."""
 
 import inspect
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import reduce
+from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,7 @@ from testimator.formulas.values import (
     take,
     whole,
 )
+from testimator.reading.calendar import Calendar
 from testimator.reading.clock import Clock
 from testimator.reading.data import Data
 
@@ -56,17 +58,17 @@ class Learned:
     levels: dict[Node, list[str]] = field(default_factory=dict)
     """Of whatever is made a factor."""
     transforms: dict[Node, Callable[[Array], Value]] = field(default_factory=dict)
+    calendar: Calendar | None = None
 
 
 def is_of_time(node: Node) -> bool:
-    return node in (Word("trend"), Word("season")) or getattr(node, "function", "") in (
-        "lag",
-        "diff",
-    )
+    if isinstance(node, Call):
+        return node.function in ("lag", "diff")
+    return isinstance(node, Word) and node.text in OF_TIME[2:]
 
 
 class Variables:
-    """With what was `learned`, the rows are new: they bring their lags and trend as columns."""
+    """With what was `learned`, the rows are new, and bring their lags as columns."""
 
     def __init__(
         self, data: Data, clock: Clock | None = None, learned: Learned | None = None
@@ -88,7 +90,7 @@ class Variables:
             return node.value
         if isinstance(node, Column) or is_of_time(node):
             if self.are_new:
-                return self._read(getattr(node, "name", show(node)), self.learned.kinds[node])
+                return self._of_new_rows(node)
             value = self._column(node.name) if isinstance(node, Column) else self._of_time(node)
             self.learned.kinds[node] = type(value)
             return value
@@ -116,14 +118,32 @@ class Variables:
         try:
             inspect.signature(function).bind(*arguments, **keywords)
         except TypeError as error:
-            raise FormulaError(f"in {show(node)}: {error}") from error
+            takes = listing(inspect.signature(function).parameters)
+            raise FormulaError(f"in {show(node)}, the arguments are not ({takes})") from error
         try:
             return function(*arguments, **keywords)
         except FormulaError as error:
-            for column in filter(lambda each: isinstance(each, Column), node.arguments):
-                if "numbers are needed" in str(error):
-                    self.data.numbers(show(column))  # It names the cell that is no number.
             raise FormulaError(f"in {show(node)}, {error}") from error
+
+    def prefer_numbers(self, node: Node) -> None:
+        """For a response, which is never a factor. Two words are left for their own refusal."""
+        if not isinstance(node, Column):
+            return
+        column = self.data.column(node.name)
+        if column.dtype.kind == "O" and column.nunique() != 2:
+            self._values[node] = self.data.numbers(node.name)
+
+    def _of_new_rows(self, node: Node) -> Value:
+        kind, calendar = self.learned.kinds[node], self.learned.calendar
+        if isinstance(node, Column):
+            return self._read(node.name, kind)
+        for name in self.data.names:
+            if _compact(name) == _compact(show(node)):
+                return self._read(name, kind)
+        if isinstance(node, Word) and calendar:
+            times, phases = calendar.place(self.data)
+            return times + 1 if node.text == "trend" else factor(phases + 1)
+        raise FormulaError(f"give the values of {show(node)} as a column of that name")
 
     def _column(self, name: str) -> Value:
         if self.data.is_logical(name):
@@ -139,7 +159,9 @@ class Variables:
 
     def _read(self, name: str, kind: type) -> Value:
         if kind is Factor:
-            return Factor.of(self.data.labels(name))
+            is_text = self.data.column(name).dtype != "category"
+            as_numbers = partial(self.data.numbers, name) if is_text else None
+            return replace(Factor.of(self.data.labels(name)), as_numbers=as_numbers)
         values = self.data.numbers(name)
         return Truth(values) if kind is Truth else values
 
@@ -207,7 +229,13 @@ class Variables:
     def lacking(self, node: Node) -> Array:
         """The rows where a variable is missing, as opposed to undefined like log(-1)."""
         missing = is_missing(self.value(node))
+        if isinstance(node, Call) and node.function == "as.numeric":
+            return missing
         if not isinstance(node, Call) or is_of_time(node) or node.function in CONDITIONAL:
             return missing
         inner = [each for each in node.arguments if not isinstance(self.value(each), tuple)]
         return missing & reduce(np.logical_or, map(self.lacking, inner), np.array(False))
+
+
+def _compact(name: str) -> str:
+    return re.sub(r",1(?=\))", "", "".join(name.split())).casefold()

@@ -72,6 +72,8 @@ READERS = {
 def fill(data: Data, frame: pd.DataFrame, settings: Settings) -> None:
     """Make `data.frame` of this one, which is left as it is."""
     settings.require_unset(["sheet", "header", "separator"], data.source, "a table with types")
+    if frame.index.nlevels > 1 and all(frame.index.names):  # Such as a panel's units and times.
+        frame = frame.reset_index([name for name in frame.index.names if name not in frame])
     frame = frame.set_axis([str(name) for name in frame.columns], axis=1)
     if settings.drop_rows:
         labels = frame.index.map(str)

@@ -54,7 +54,9 @@ def holds_dates(data: Data, name: str) -> bool:
         values = column.to_numpy(float)
         is_coded = _decode(values).times is not values
         return values.size > 2 and (is_coded or bool(((values > 1500) & (values < 2200)).all()))
-    return len(column) > 2 and bool(re.search(r"\d{4}|\d\d?[-/.]\w+[-/.]\d\d", str(column.iloc[0])))
+    return len(column) > 2 and bool(
+        re.search(r"(?<![\d.])[12]\d{3}(?!\d)|\d\d?[-/.]\w+[-/.]\d\d", str(column.iloc[0]))
+    )
 
 
 def scales(data: Data, name: str) -> list[Scale]:

@@ -4,6 +4,7 @@ The selected model's own intervals would undercover. Those of the largest model 
 selected; they are widened, if need be, to contain the selected estimate.
 """
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,6 +27,8 @@ from testimator.results.base import Block, figures
 
 INTERVALS = ("confidence", "prediction")
 LEVEL = 0.95
+MOST_SHOWN = 8
+"""Columns of new rows that the summary shows beside their predictions."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,6 @@ class Inference:
     largest: Posterior
     shift: Array
     """What each column's coefficient gains under the first formula's own offset."""
-    weights: str | None
 
     @classmethod
     def of(
@@ -45,7 +47,7 @@ class Inference:
     ) -> "Inference":
         frame, shift = models.frame, np.zeros(len(models.frame.names))
         shift[largest.model.columns] = models.shift(0, largest.model)
-        return cls(frame.recipe, posteriors, chosen, largest, shift, frame.weights_name)
+        return cls(frame.recipe, posteriors, chosen, largest, shift)
 
     @cached_property
     def _in_largest(self) -> Array:
@@ -59,16 +61,22 @@ class Inference:
         lower, upper = largest.coefficients - half, largest.coefficients + half
         for place in np.unique(self.chosen):
             own, wins = self.posteriors[place], np.expand_dims(self.chosen == place, -1)
-            # Where a model has columns of its own, its intercept may differ from the implied one.
             implied = own.coefficients @ self._in_largest[own.model.columns]
-            same = np.equal.outer(own.model.columns, columns)
-            for estimate in implied, np.where(same.any(axis=0), own.coefficients @ same, implied):
-                np.minimum(lower, estimate, out=lower, where=wins)
-                np.maximum(upper, estimate, out=upper, where=wins)
+            np.minimum(lower, implied, out=lower, where=wins)
+            np.maximum(upper, implied, out=upper, where=wins)
         lower, upper = lower + self.shift[columns], upper + self.shift[columns]
         ends = [each.tolist() if each.ndim == 1 else each.T for each in (lower, upper)]
         names = [self.recipe.names[column] for column in largest.model.columns]
         return {name: pair for name, *pair in zip(names, *ends, strict=True)}
+
+    @property
+    def redefined(self) -> list[str]:
+        """Coefficients that mean another thing in the selected model, by its own columns."""
+        own, columns = self.posteriors[int(self.chosen)].model.columns, self.largest.model.columns
+        moved = self._in_largest[np.setdiff1d(own, columns).astype(int)].any(axis=0)
+        return [
+            self.recipe.names[c] for c in np.intersect1d(own, np.array(columns)[moved]).astype(int)
+        ]
 
     def predict(self, new: Data, interval: str, level: float) -> pd.DataFrame:
         if np.ndim(self.chosen):
@@ -80,9 +88,12 @@ class Inference:
         if interval == "confidence":
             lower, upper = self.largest.interval(linear, sd, level)
         else:
-            lower, upper = self.largest.predictive(linear, sd, self._weights(new, found), level)
+            weights = np.broadcast_to(self.recipe.weights_of(new), len(new.frame))[found.rows]
+            lower, upper = self.largest.predictive(linear, sd, weights, level)
         table = np.full((len(new.frame), 3), np.nan)
-        table[found.rows] = np.c_[estimate, np.minimum(lower, estimate), np.maximum(upper, estimate)]
+        table[found.rows] = np.c_[
+            estimate, np.minimum(lower, estimate), np.maximum(upper, estimate)
+        ]
         return pd.DataFrame(table, new.frame.index, ["estimate", "lower", "upper"])
 
     def _require_estimable(self, found: NewRows, new: Data) -> None:
@@ -95,16 +106,6 @@ class Inference:
             name = self.recipe.names[others[other]]
             cause = f"no row of the data has this combination, so {name} cannot be estimated"
             raise new.error(cause, row=found.rows[row])
-
-    def _weights(self, new: Data, found: NewRows) -> Numbers:
-        if self.weights is None:
-            return 1.0
-        if not new.has(self.weights):
-            raise new.error(f"a prediction interval needs each row's weight, in {self.weights!r}")
-        weights = new.numbers(self.weights)[found.rows]
-        for row in found.rows[weights <= 0][:1]:
-            raise new.error("the weight must be positive", self.weights, row)
-        return weights
 
 
 class Predicting:
@@ -120,7 +121,11 @@ class Predicting:
         return self.inference.intervals
 
     def predict(
-        self, new: Any, interval: str = "confidence", level: float = LEVEL, **reading: Unpack[Reading]
+        self,
+        new: Any,
+        interval: str = "confidence",
+        level: float = LEVEL,
+        **reading: Unpack[Reading],
     ) -> pd.DataFrame:
         """The `estimate`, `lower` and `upper` for each row of a table; empty if it lacks a value.
 
@@ -130,7 +135,7 @@ class Predicting:
 
     def with_intervals(self, estimates: pd.DataFrame) -> pd.DataFrame:
         """A table that is indexed by coefficient, with `lower` and `upper` after its `sd`."""
-        ends = pd.DataFrame(self.intervals, ["lower", "upper"]).T
+        ends = pd.DataFrame(self.intervals, ["lower", "upper"]).T.drop(self.inference.redefined)
         table = estimates.reindex(estimates.index.union(ends.index, sort=False))
         parts = [table.loc[:, :"sd"], ends.reindex(table.index), table.loc[:, "sd":].iloc[:, 1:]]
         return pd.concat(parts, axis=1).rename_axis(estimates.index.name)
@@ -140,7 +145,11 @@ class Predicting:
             return []
         asked = self.predictions.attrs
         title = f"Predictions, with {asked['level']:.4g}% {asked['interval']} intervals:"
-        return [title, self.predictions.rename_axis(None)]
+        table = self.predictions
+        if isinstance(table.index, pd.MultiIndex):
+            table = table.reset_index(drop=table.index.nlevels > MOST_SHOWN, allow_duplicates=True)
+            table.index += 1
+        return [title, table.rename_axis(None)]
 
 
 def expected_sentence(expectation: Expectation, loss: str) -> str:
@@ -161,11 +170,18 @@ def about_intervals(are_nested: bool = True) -> str:
 def predictions(
     inference: Inference, new: Any, interval: str, level: Any, **reading: Unpack[Reading]
 ) -> pd.DataFrame:
-    interval, level = options.choice("interval", interval, INTERVALS), options.number("level", level)
+    interval, level = (
+        options.choice("interval", interval, INTERVALS),
+        options.number("level", level),
+    )
     if not 0 < level < 1:
         raise InputError(f"level must lie between 0 and 1, such as 0.95, not {level:g}")
-    is_one_row = isinstance(new, Mapping | pd.Series) and not any(np.ndim(new[k]) for k in new.keys())  # noqa: SIM118
-    table = inference.predict(as_table([dict(new)] if is_one_row else new, **reading), interval, level)
+    is_one_row = isinstance(new, Mapping | pd.Series) and not any(
+        np.ndim(new[k]) for k in new
+    )
+    table = inference.predict(
+        as_table([dict(new)] if is_one_row else new, **reading), interval, level
+    )
     table.attrs = {"interval": interval, "level": 100 * level}
     return table.rename_axis(table.index.name or "row")
 
@@ -175,6 +191,12 @@ def asked_for(
 ) -> pd.DataFrame | None:
     """For the option `predict`, whose file is taken to be written like the data's."""
     if new is None:
+        if (interval, options.number("level", level)) != (INTERVALS[0], LEVEL):
+            raise InputError("`interval` and `level` serve `predict`; a coefficient's is at 95%")
         return None
     alike: Any = {name: value for name, value in reading.items() if name in ("decimal", "missing")}
-    return predictions(inference, new, interval, level, **alike)
+    if not isinstance(new, str | os.PathLike):
+        return predictions(inference, new, interval, level)
+    rows = as_table(new, **alike)
+    table = predictions(inference, rows, interval, level)
+    return table.set_axis(pd.MultiIndex.from_frame(rows.frame))  # So a row says what it predicts.
