@@ -232,6 +232,12 @@ def test_replays_that_separate_leave_no_expected_loss():
     assert found["expected_loss"] is None and "separated" in found["why_no_expected_loss"]
 
 
+def test_separated_data_have_an_answer_along_a_grid():
+    result = logit(binary(20).assign(y=lambda d: d.b > 0), n0="0.01:1:3")
+    assert list(result.selected) == ["full"] * 3 and result.to_dict()["expected_loss"] is None
+    assert (np.diff(result.comparison.selection_reduced) < 0).all() and "n0 decides" in repr(result)
+
+
 def test_a_prediction_interval_has_the_quantiles_of_a_new_count():
     data = {"y": [40, 52, 47, 61, 3, 7, 4, 6], "g": list("aaaabbbb")}
     result = regression(data, "y ~ g", "y ~ 1", family="poisson")

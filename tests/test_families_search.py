@@ -74,6 +74,12 @@ def test_a_search_too_large_is_refused():
         search(sample("binomial", n=900, predictors=70), "y ~ .", family="binomial")
 
 
+def test_a_search_that_would_take_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr("testimator.submodels.entropy_tree.MOST_WORK", 1e5)
+    with pytest.raises(InputError, match=r"too many.*backward"):
+        search(sample("poisson", predictors=20), "y ~ .", family="poisson")
+
+
 def test_a_probe_of_the_mean_is_raos_test():
     data = sample("binomial", predictors=3).drop(columns="g")
     x = sm.add_constant(data.drop(columns="y").to_numpy())

@@ -134,7 +134,7 @@ class Contest:
     def level(self) -> Numbers:
         """The first test's level, with the reduced fit as truth; along a grid, its range."""
         try:
-            if not replays.needs_replays(self.flat):
+            if not replays.needs_replays(self.flat, self.n0 is not None):
                 return self._as_normal.level("fit")
             priors = expected.knots(self.n0)[::3] if np.ndim(self.n0) else [self.n0]
             levels = [float(self._replayed(1, n0)[:, 2].mean().clip(0, 1)) for n0 in priors]
@@ -150,7 +150,7 @@ class Contest:
             return self._replayed(winner, n0)[:, :2]
 
         try:
-            if not replays.needs_replays(self.flat):
+            if not replays.needs_replays(self.flat, self.n0 is not None):
                 if self.n0 is None:
                     replays.require_no_rare_level(self.flat, self.candidates.models[int(winners)])
                 return self._as_normal.expectation("fit", self.chain)

@@ -28,14 +28,15 @@ class Unreplayable(Exception):
     """The message says why replays give no answer."""
 
 
-def needs_replays(flat: Problem) -> bool:
+def needs_replays(flat: Problem, has_prior: bool = False) -> bool:
     """Whether the normal approximation will not do, and the family's own samples can be had."""
     size = flat.largest.size
     if not flat.has_estimate:
         raise Unreplayable("the data are separated, so there is no fit to simulate from")
     if flat.dispersion or flat.sample.n * size > MOST_CELLS:
         return False
-    return flat.estimation(flat.largest) < (1 - NEARLY_NORMAL) * size / 2
+    # A prior moves the fit far, where the loss is no longer quadratic.
+    return has_prior or flat.estimation(flat.largest) < (1 - NEARLY_NORMAL) * size / 2
 
 
 def replay_fit(

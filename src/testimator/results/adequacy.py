@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from testimator.arrays import Array
-from testimator.errors import listing
+from testimator.errors import counted, listing
 from testimator.results.base import Block, Result
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Adequacy(Result):
         if self.adequate is None:
             return f"No verdict: {self.n} rows are too few to test this model."
         if self.adequate:
-            found = f"No departure found by {len(self.tests)} tests at a joint 5% level."
+            found = f"No departure found by {counted(len(self.tests), 'test')} at a joint 5% level."
             if self.n - len(self.coefficients) < FEW_DF:
                 return f"{found} But {self.n} rows are too few to find much."
             return found
