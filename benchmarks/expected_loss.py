@@ -19,7 +19,7 @@ from testimator.least_squares import Fit, Response, simulate_responses
 from testimator.results.inference import Inference
 
 SIZES = (20, 3), (20, 8), (50, 20), (100, 8), (100, 40)
-TRUTHS = {"null": [0], "weak": [1.5], "mixed": [4, 0, 1.5, 0], "strong": [5]}
+TRUTHS = {"null": [0], "faint": [0.7], "weak": [1.5], "mixed": [4, 0, 1.5, 0], "strong": [5]}
 """Each slope in its standard errors, in turn."""
 
 

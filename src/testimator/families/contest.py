@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -75,12 +76,22 @@ class Contest:
             return expected.expectation(reported, outcomes(int(chain.depth), self.prior.n0))
         return expected.along_grid(reported, chain.depth, self.prior.n0, outcomes)
 
+    def _truth(self, winner: int) -> Array:
+        """From the smallest model up, each step counts only as far as it exceeds chance."""
+        candidates = self.candidates
+        steps = candidates.models[::-1]
+        if not candidates.are_nested:
+            steps = [candidates.models[winner], candidates.largest]
+        fits = [Fit(model, self.response) for model in steps]
+        mean = fits[0].fitted
+        for smaller, larger in pairwise(fits):
+            step = larger.fitted - smaller.fitted
+            chance = (larger.model.size - smaller.model.size) * self.noise**2
+            mean = mean + expected.real_share(squared_norm(step), chance) * step
+        return mean
+
     def _outcomes(self, loss: Loss, winner: int) -> Array:
-        largest, model = self.candidates.largest, self.candidates.models[winner]
-        mean = Fit(model, self.response).fitted
-        missed = Fit(largest, self.response).fitted - mean
-        chance = (largest.size - model.size) * self.noise**2
-        mean = mean + expected.real_share(squared_norm(missed), chance) * missed
+        largest, mean = self.candidates.largest, self._truth(winner)
         truth = mean @ largest.basis @ loss.view(largest).T
 
         def reported_and_real(simulated: Response) -> Array:

@@ -24,10 +24,9 @@ class Expectation:
 
 
 def real_share(missed: float, by_chance: float) -> float:
-    """How much of the way from the winner's fit to the largest model's the truth lies.
+    """How much of the step from a smaller model's fit to a larger one's is taken to be real.
 
-    `missed` is their squared distance, and `by_chance` its mean if the winner is true. The share is
-    mostly 0, but of two models that are not nested, both may be plainly wrong.
+    `missed` is their squared distance, and `by_chance` its mean if the smaller model is true.
     """
     return float(np.sqrt(1 - by_chance / missed)) if missed > by_chance > 0 else 0.0
 
