@@ -82,7 +82,7 @@ def test_headers_of_r_and_of_one_column(save):
         ('x\ty\n1\t2\n3\t"\n5\t6\n', "row 3: a quotation is never closed"),
         ("1,2\n3,4\n", "no header row"),
         ("drug,40,10\nplacebo,20,30\nnone,22,28\n", "set `header` to 1 or to none"),
-        ("g,y\na,1\nb,2\n#c,900\nd,3\n", "set `drop_rows` to 4 or to none"),
+        ("g,y\na,1\nb,2\n#c,900\nd,3\n", "add 4 to `drop_rows`"),
         ('g,y\na,1\n",2\nb,3\n",4\nc,5\n', "row 3: a quotation runs on to row 5"),
         ("x,y\n1,2\n2,***\n3,5\n", "row 3, column 'y'.*`missing`"),
         ("x\ty\n1\t2.5\n2\t3,5\n3\t4.5\n", "row 3, column 'y': '3,5' has another decimal mark"),

@@ -31,6 +31,7 @@ SUMMARISED = {
     "on top": [row(CASES.sum(), "United States"), CASES],
     "sorted in": [UPPER, row(CASES.sum(), "World"), LOWER],
     "a mean": [CASES, row(CASES.mean(), "Average")],
+    "a mean in a ranking": [UPPER, row(CASES.mean(), "OECD average"), LOWER],
     "a deviation": [CASES, row(CASES.std(), "SD")],
     "described": [CASES, CASES.describe()],
     "subtotals": [UPPER, row(UPPER.sum(), "Nord"), LOWER, row(LOWER.sum(), "Süd")],
@@ -75,9 +76,9 @@ IN_DOUBT = {
 @pytest.mark.parametrize("parts", IN_DOUBT.values(), ids=IN_DOUBT)
 def test_a_doubt_names_the_rows_that_settle_it(save, parts):
     path = save(pd.concat(parts).to_csv())
-    with pytest.raises(InputError, match="set `drop_rows` to") as refusal:
+    with pytest.raises(InputError, match="to `drop_rows`, or none") as refusal:
         as_data(path)
-    rows = str(refusal.value).split("` to ")[1].removesuffix(", or to none")
+    rows = str(refusal.value).split("; add ")[1].split(" to `")[0]
     assert list(as_data(path, drop_rows=rows).numbers("y")) == list(CASES.y)
     assert len(as_data(path, drop_rows="none").frame) == sum(map(len, parts))
 
@@ -117,6 +118,14 @@ def test_a_column_gets_its_type_back(save):
     for source in path, pd.read_csv(path):
         assert as_data(source).frame.year.tolist() == list(range(2001, 2021))
     assert len(as_table(path).frame) == 21
+
+
+def test_dropping_one_row_does_not_let_a_total_in(save):
+    path = save(pd.concat(SUMMARISED["any label"]).to_csv() + "#s20,900,700\n")
+    assert len(as_data(path, drop_rows=23).frame) == 20
+    assert len(as_data(path, drop_rows="23,none").frame) == 21
+    with pytest.raises(InputError, match="add 22 to"):
+        as_data(path, drop_rows=[2, 23])
 
 
 def test_a_total_that_the_user_keeps_is_named():

@@ -63,7 +63,7 @@ def means(
     given = {"variance": variance} if se is None else {"se": se}
     given["prior_mean"] = 0.0 if prior_mean is None else prior_mean
     rows, values, errors, centre = _groups(data, str(value), given)
-    if not Settings.of(reading).keeps_every_row:
+    if not Settings.of(reading).keeps_other_rows:
         _refuse_pooled_rows(data, rows, values, errors)
 
     weights = family.precision_weights(errors) if loss == "weighted" else np.ones(len(errors))

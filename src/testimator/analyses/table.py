@@ -131,8 +131,8 @@ def _read(
     else:
         as_read = tabulate(data, str(rows), str(columns), str(count), given)
     # A bare array is taken as given. A cross-table's Total column goes even if its rows all stay.
-    asks = (data.is_file or data.has_names) and not settings.keeps_every_row
-    axes = [1, 2, 0] if not settings.keeps_every_row else [2] if is_crossed else []
+    asks = (data.is_file or data.has_names) and not settings.keeps_other_rows
+    axes = [1, 2, 0] if not settings.keeps_other_rows else [2] if is_crossed else []
     counts = margins.without_empty_lines(margins.without_totals(as_read, data, axes, asks), data)
     margins.refuse_percentages(counts, data)
     return as_read, counts

@@ -46,7 +46,7 @@ class Data:
     has_own_types: bool = True
     """False for text and workbooks, where the types were read from the cells."""
     rows_are_settled: bool = False
-    """Whether the user has said which rows are no cases."""
+    """Whether the user has said that every row here is a case."""
 
     def error(self, cause: str, column: str | None = None, row: int | None = None) -> InputError:
         """`row` is a position in the frame."""

@@ -12,8 +12,14 @@ Statistic = Callable[[Array], Array]
 """From rows by columns, with NaN for empty cells, to a number for each column."""
 
 
+def zeroed(values: Array) -> Array:
+    """With zeros for the empty cells; a large table that has none is not copied."""
+    is_empty = np.isnan(values)
+    return np.where(is_empty, 0, values) if is_empty.any() else values
+
+
 def total(parts: Array) -> Array:
-    sums = np.nansum(parts, axis=0)
+    sums = zeroed(parts).sum(axis=0)
     # Each of the doses 1, 2, 4, 8, ... is all but the sum of those before it.
     is_doubling = len(parts) > 3 and (parts[-1] == 2 * parts[-2]) & (parts[-2] == 2 * parts[-3])
     return np.where(is_doubling, np.nan, sums)
@@ -24,7 +30,7 @@ def mean(parts: Array) -> Array:
 
 
 def _count(parts: Array) -> Array:
-    return np.isfinite(parts).sum(axis=0)
+    return np.array([np.count_nonzero(np.isfinite(column)) for column in parts.T])
 
 
 def _sd(parts: Array) -> Array:
@@ -142,8 +148,8 @@ def _given_the_others(chance: Array, cases: Array) -> Array:
 def matches_above(values: Array, start: int) -> Array:
     """A quick sieve: whether each row from `start` is near the sum or mean of those above."""
     top, rest = values[: start - 1], values[start - 1 :]
-    sums = np.nansum(top, axis=0) + np.nancumsum(rest[:-1], axis=0)
-    counts = np.isfinite(top).sum(axis=0) + np.isfinite(rest[:-1]).cumsum(axis=0)
+    sums = zeroed(top).sum(axis=0) + np.nancumsum(rest[:-1], axis=0)
+    counts = _count(top) + np.isfinite(rest[:-1]).cumsum(axis=0)
     shown = rest[1:]
     allowed = tolerance(shown, counts)
     is_sum, is_mean = np.abs(shown - sums) <= allowed, np.abs(shown - sums / counts) <= allowed

@@ -30,14 +30,14 @@ def as_table(source: Any, **reading: Unpack[Reading]) -> Data:
     settings = Settings.of(reading)
     if isinstance(source, Data):
         return source
-    data = Data(_NOTHING, rows_are_settled=settings.drop_rows is not None)
+    data = Data(_NOTHING, rows_are_settled=settings.keeps_other_rows)
     frames.fill(data, frames.from_object(source), settings)
     return data
 
 
 def read(path: Path, **reading: Unpack[Reading]) -> Data:
     settings, suffix = Settings.of(reading), path.suffix.lower()
-    data = Data(_NOTHING, str(path), rows_are_settled=settings.drop_rows is not None)
+    data = Data(_NOTHING, str(path), rows_are_settled=settings.keeps_other_rows)
     data.is_file, data.has_own_types = True, suffix in frames.READERS
     try:
         if path.stat().st_size > MOST_BYTES:

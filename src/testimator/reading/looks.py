@@ -9,6 +9,8 @@ import pandas as pd
 from testimator.reading import numerals
 from testimator.reading.evidence import BY_NAME, Statistic, total
 
+_AVERAGE = re.compile(r"\b(mean|average|avg)\b", re.IGNORECASE)
+
 
 class Look(Enum):
     """Each with the strengths of `Evidence` at which we ask, and at which we drop."""
@@ -38,6 +40,14 @@ class Labels:
         """The statistics that the row's labels name, if these are its own."""
         found = [each for column in self.columns for each in _named(column.array[row])]
         return found if found and self.look(row) is Look.SUMMARY else []
+
+    def called_averages(self) -> list[int]:
+        """The rows that alone have such a label. A long table is no ranking."""
+        texts = (column for column in self.columns if len(column) <= 1000)
+        found = (
+            [i for i, label in enumerate(c.tolist()) if _AVERAGE.search(str(label))] for c in texts
+        )
+        return sorted({rows[0] for rows in found if len(rows) == 1})
 
     def totals_like(self, row: int) -> list[int]:
         """If the row is called a total: it, and the few others that are."""

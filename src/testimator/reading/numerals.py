@@ -26,7 +26,6 @@ _TO_PYTHON = {
     ".": str.maketrans(MINUS, "-", "," + GROUPERS),
     ",": str.maketrans(MINUS + ",", "-.", "." + GROUPERS),
 }
-_BAND = re.compile(r"[0-9.]+ ?(-|\u2013|to) ?[0-9.]+")
 _DECORATED = re.compile(r"[<>=~$€£(]*\s*[-+]?[$€£]?[0-9.,]*[0-9][0-9.,]*\s*[%€*)]?")
 
 
@@ -48,8 +47,6 @@ def are_meant_as_numbers(column: pd.Series | list[Any]) -> bool:
     cells = column if isinstance(column, list) else column.dropna().head(1000).tolist()
     present = [text for cell in cells if not is_missing(text := str(cell).strip())]
     different = set(present)
-    if any(map(_BAND.fullmatch, different)) and not any(map(is_number, different)):
-        return False  # Bands, such as <25, 25-29 and >35.
     numbers = set(filter(resembles_number, different))
     if not any(map(is_number, numbers)):  # Then <25 and >35 name classes.
         numbers = {cell for cell in numbers if not cell.startswith(("<", ">"))}

@@ -13,12 +13,13 @@ from testimator.reading.settings import SPACES, Settings
 def body(lines: Lines, layout: Layout, settings: Settings, data: Data) -> Lines:
     """The lines that are rows of the table."""
     rows = {number: line for number, line in lines.items() if number >= layout.first_row}
-    comments = describe_top(lines, layout, data)
-    for number in chosen_rows(lines, settings, data):
+    comments = _describe_top(lines, layout, data)
+    for number in _chosen_rows(lines, settings, data):
         rows.pop(number, None)
     comments += _take_comments(rows, layout, settings, data)
-    name_comments({number: lines[number] for number in comments}, data)
-    _drop_repeated_headers(rows, lines.get(layout.header or 0), data)
+    _name_comments({number: lines[number] for number in comments}, data)
+    if layout.header and not any(map(numerals.is_number, layout.names)):
+        _drop_repeated_headers(rows, lines[layout.header], data)
     _drop_footnotes(rows, layout, data)
     if not rows:
         raise data.error("the file has no rows of data")
@@ -31,7 +32,7 @@ def body(lines: Lines, layout: Layout, settings: Settings, data: Data) -> Lines:
     return rows
 
 
-def describe_top(lines: Lines, layout: Layout, data: Data) -> list[int]:
+def _describe_top(lines: Lines, layout: Layout, data: Data) -> list[int]:
     """Say what lies above the first row, and return the comments there."""
     above = [n for n in range(1, layout.first_row) if n in lines and n != layout.header]
     comments = [number for number in above if is_comment(lines[number])]
@@ -45,15 +46,15 @@ def describe_top(lines: Lines, layout: Layout, data: Data) -> list[int]:
     return comments
 
 
-def name_comments(comments: Lines, data: Data) -> None:
+def _name_comments(comments: Lines, data: Data) -> None:
     if comments:
         data.comments += [line.lstrip("# ") for line in comments.values()]
         data.notice(f"Skipped the comments in {named(comments)}.")
 
 
-def chosen_rows(lines: Lines, settings: Settings, data: Data) -> list[int]:
+def _chosen_rows(lines: Lines, settings: Settings, data: Data) -> list[int]:
     """Those that `drop_rows` names."""
-    chosen = settings.drop_rows or ()
+    chosen = settings.drop_rows
     if absent := sorted(row for row in chosen if not (row.isdecimal() and int(row) in lines)):
         raise data.error(f"`drop_rows` names {listing(absent)}, but no such row holds anything")
     if chosen:
@@ -79,11 +80,11 @@ def _take_comments(rows: Lines, layout: Layout, settings: Settings, data: Data) 
     like_rows = [number for number in marked if _is_like_row(rows[number], layout)]
     prose = set(marked) - set(like_rows)
     like_rows = [n for n in like_rows if not (n - 1 in prose and rows[n].startswith("# "))]
-    are_labels = 2 * len(like_rows) > len(rows) - len(marked) or settings.drop_rows is not None
+    are_labels = 2 * len(like_rows) > len(rows) - len(marked) or settings.keeps_other_rows
     if like_rows and not are_labels:
         raise InputError(
             f"{data.source}, {named(like_rows)}: what starts with # may be a comment or a case; "
-            f"set `drop_rows` to {','.join(map(str, like_rows[:20]))} or to none"
+            f"add {','.join(map(str, like_rows))} to `drop_rows`, or none to keep it"
         )
     comments = sorted(set(marked) - set(like_rows))
     for number in comments:
@@ -99,14 +100,12 @@ def _is_like_row(line: str, layout: Layout) -> bool:
     return not is_prose or (cells[0] != "#" and any(map(numerals.is_number, cells[1:])))
 
 
-def _drop_repeated_headers(rows: Lines, header: str | None, data: Data) -> None:
+def _drop_repeated_headers(rows: Lines, header: str, data: Data) -> None:
     """Files that were joined end to end have them."""
-    if header and not any(map(numerals.is_number, re.split(r'[\s,;|"]+', header)[-1:])):
-        repeats = [number for number, line in rows.items() if line == header]
-        for number in repeats:
-            del rows[number]
-        if repeats:
-            data.notice(f"Skipped {named(repeats)}, where the headings are repeated.")
+    if repeats := [number for number, line in rows.items() if line == header]:
+        data.notice(f"Skipped {named(repeats)}, where the headings are repeated.")
+    for number in repeats:
+        del rows[number]
 
 
 def _drop_footnotes(rows: Lines, layout: Layout, data: Data) -> None:

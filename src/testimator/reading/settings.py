@@ -28,7 +28,7 @@ class Reading(TypedDict, total=False):
     ]
     drop_rows: Annotated[
         int | str | Sequence[int] | None,
-        Option("the rows that are no cases, or none", options.texts("N,...|none")),
+        Option("rows that are no cases; none keeps all others", options.texts("N,...|none")),
     ]
 
 
@@ -41,8 +41,10 @@ class Settings:
     separator: str | None
     decimal: str | None
     missing: frozenset[str]
-    drop_rows: frozenset[str] | None
+    drop_rows: frozenset[str]
     """Rows as messages name them: by their number in a file, by their index in a data frame."""
+    keeps_other_rows: bool
+    """Whether `drop_rows` says none, alone or after some rows."""
 
     @classmethod
     def of(cls, reading: Reading) -> "Settings":
@@ -54,17 +56,15 @@ class Settings:
             "header": _header,
             "separator": _separator,
             "decimal": lambda mark: options.choice("decimal", mark, (".", ",")),
-            "drop_rows": _rows,
         }
         checked = {
             key: check(given[key]) if key in given else None for key, check in checks.items()
         }
         marks = np.ravel(np.asarray(given.get("missing", []), object))
-        return cls(**checked, missing=frozenset(str(mark).strip() for mark in marks))
-
-    @property
-    def keeps_every_row(self) -> bool:
-        return self.drop_rows == frozenset()
+        rows = frozenset(options.names(given.get("drop_rows")))
+        nones = {row for row in rows if row.lower() == "none"}
+        missing = frozenset(str(mark).strip() for mark in marks)
+        return cls(**checked, missing=missing, drop_rows=rows - nones, keeps_other_rows=bool(nones))
 
     def require_unset(self, names: Sequence[str], source: str, kind: str) -> None:
         if given := [name for name in names if getattr(self, name) is not None]:
@@ -87,8 +87,3 @@ def _separator(name: Any) -> str:
     ):
         raise InputError(f"separator must be one mark such as ';', or tab or space; not {name!r}")
     return separator
-
-
-def _rows(rows: Any) -> frozenset[str]:
-    names = options.names(rows)
-    return frozenset(() if [name.lower() for name in names] == ["none"] else names)

@@ -8,9 +8,11 @@ from testimator.reading.evidence import (
     USUAL,
     Evidence,
     matches_above,
+    mean,
     tolerance,
     total,
     weigh,
+    zeroed,
 )
 from testimator.reading.looks import Labels, Look
 
@@ -33,6 +35,7 @@ class Search:
                     rows, left = self._remaining()
                     search(rows[::step], left[::step])
             self._total_anywhere(*self._remaining())
+            self._average_anywhere(*self._remaining())
             self._stale_totals(*self._remaining())
 
     def _remaining(self) -> tuple[Array, Array]:
@@ -62,7 +65,7 @@ class Search:
     def _follows(self, row: int, cases: Array) -> bool:
         """Beside one summary, little evidence is needed for another."""
         evidence = weigh(self.values[row], cases, cases, EVERY)
-        least = 0 if self.labels.named(row) else 1.5
+        least = 0 if self.labels.named(row) else Look.ODD.ask
         is_likely = evidence.strength > least and 2 * evidence.agreeing > evidence.cells
         return is_likely or evidence.cells == 0
 
@@ -122,10 +125,8 @@ class Search:
             evidence = weigh(values[end], values[start:end], nearby, USUAL)
             if evidence.strength < LEAST or (end == start + 1 and not evidence.is_unanimous):
                 continue
-            is_strong, is_marked = (
-                evidence.strength >= 1.5,
-                self.labels.look(rows[end]) != Look.CASE,
-            )
+            is_strong = evidence.strength >= Look.ODD.ask
+            is_marked = self.labels.look(rows[end]) is not Look.CASE
             if evidence.is_unanimous and (is_strong or is_marked):
                 return int(end), evidence
             if is_marked or (is_strong and evidence.is_total):
@@ -136,9 +137,12 @@ class Search:
         """Sorting puts Total among the states, and World among the countries."""
         if len(rows) < 4:
             return
-        sums = np.nansum(values, axis=0)
-        nearest = np.nan_to_num(np.abs(values - sums / 2), False, np.inf).argmin(axis=0)
-        for place in sorted(set(nearest) - {0, len(rows) - 1}):
+        amounts = zeroed(values)
+        sums = amounts.sum(axis=0)
+        nearest = {
+            np.abs(each - half).argmin() for each, half in zip(amounts.T, sums / 2, strict=True)
+        }
+        for place in sorted(nearest - {0, len(rows) - 1}):
             row = values[place]
             if (np.abs(2 * row - sums) <= tolerance(row, len(rows))).any():
                 cases = np.delete(values, place, axis=0)
@@ -148,20 +152,25 @@ class Search:
                 if self._judge(rows[place], weigh(row, cases, cases, [total]), handicap):
                     return
 
+    def _average_anywhere(self, rows: Array, values: Array) -> None:
+        """A ranking has its average in the middle, where only a label makes it worth a look."""
+        for row in self.labels.called_averages():
+            if len(rows) > 3 and row in rows[1:-1]:
+                cases = values[rows != row]
+                self._judge(row, weigh(self.values[row], cases, cases, [mean]))
+
     def _stale_totals(self, rows: Array, values: Array) -> None:
         """Rows that dwarf the rest, as totals do after the cases were edited or filtered."""
         if len(rows) < 3:
             return
-        sizes = np.abs(values)
-        for place in sorted(set(np.nan_to_num(sizes).argmax(axis=0))):
+        amounts = zeroed(values).T
+        for place in sorted({*amounts.argmax(axis=1), *amounts.argmin(axis=1)}):
             if alike := self.labels.totals_like(rows[place]):
-                called_totals = np.isin(rows, alike)
+                called_totals, sizes = np.isin(rows, alike), np.abs(values)
                 times = sizes[place] / np.fmax.reduce(sizes[~called_totals], initial=0)
                 if 2 * (times > 1.5).sum() >= np.isfinite(sizes[place]).sum():
-                    self.in_doubt += list(rows[called_totals])
-                    self.in_doubt += [
-                        r for r in rows[-EDGE:] if r not in alike and self.labels.named(r)
-                    ]
+                    beside = filter(self.labels.named, rows[-EDGE:])
+                    self.in_doubt += {*rows[called_totals], *beside}
                     return
             elif place in (0, len(rows) - 1) and _is_about_the_sum(values, place):
                 self.in_doubt.append(rows[place])
@@ -170,6 +179,7 @@ class Search:
 
 def _is_about_the_sum(values: Array, place: int) -> bool:
     filled = np.isfinite(values[place])
-    row, cases = values[place, filled], np.delete(values, place, axis=0)[:, filled]
-    dwarfs = np.abs(row) > 3 * np.fmax.reduce(np.abs(cases))
-    return len(row) > 1 and (dwarfs & (np.abs(row / np.nansum(cases, axis=0) - 1) < 0.15)).all()
+    row, cases = values[place], values[:-1] if place else values[1:]
+    if filled.sum() < 2 or not (np.abs(row / total(cases) - 1)[filled] < 0.15).all():
+        return False
+    return (np.abs(row) > 3 * np.fmax.reduce(np.abs(cases)))[filled].all()

@@ -54,7 +54,7 @@ def _find_layout(text: list[str], settings: Settings, data: Data) -> tuple[Layou
             skipped, head[index] = index, line.removeprefix("Data:")
     separator = settings.separator or separators.find(head[skipped:]) or "\t"
     found = lines.records([""] * skipped + head[skipped:], separator)[0]
-    sample = {n: line for n, line in found.items() if str(n) not in (settings.drop_rows or ())}
+    sample = {n: line for n, line in found.items() if str(n) not in settings.drop_rows}
     return layout.find(sample, separator, settings, data.source), sample
 
 
@@ -73,7 +73,7 @@ def _read_by_lines(text: list[str], settings: Settings, data: Data) -> None:
     found, _ = _find_layout(text, settings, data)
     records, spans = lines.records(text, found.separator)
     spans = [span for span in spans if span or span.start >= found.first_row]
-    spans = [span for span in spans if str(span.start) not in (settings.drop_rows or ())]
+    spans = [span for span in spans if str(span.start) not in settings.drop_rows]
     lines.require_sound_quotations(text, spans, found.separator, found.width, data.source)
     text.clear()
     body = rows.body(records, found, settings, data)

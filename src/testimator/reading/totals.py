@@ -30,7 +30,7 @@ def without_summaries(data: Data) -> Data:
         every = data.frame.index[sorted(found.evident + found.in_doubt)]
         raise InputError(
             f"{data.source}, {_rows(in_doubt)}: looks like a summary of other rows, but may be a "
-            f"case; set `drop_rows` to {','.join(map(str, every))}, or to none"
+            f"case; add {','.join(map(str, every))} to `drop_rows`, or none to keep it"
         )
     if not len(evident):
         return data

@@ -27,7 +27,7 @@ def read(path: Path, settings: Settings, data: Data) -> None:
     joined = (UNIT_SEPARATOR.join(map(_shown, row)) for row in grid)
     lines = {n: line for n, line in enumerate(joined, 1) if not is_blank(line, UNIT_SEPARATOR)}
     last = max(settings.header or 0, min(lines, default=0)) + HEAD_ROWS
-    head = {n: lines[n] for n in lines if n < last and str(n) not in (settings.drop_rows or ())}
+    head = {n: lines[n] for n in lines if n < last and str(n) not in settings.drop_rows}
     found = layout.find(head, UNIT_SEPARATOR, settings, data.source)
     body = list(rows.body(lines, found, settings, data))
     cells = zip(*(grid[number - 1] for number in body), strict=True)
