@@ -59,10 +59,12 @@ class Scores:
             return np.clip(scores := standardise(series), -FARTHEST, FARTHEST, out=scores)
 
         offset, columns = self.sample.offset, self.design.columns
-        signal = self.fit.eta - offset
-        signal = bounded(signal) * (np.ptp(signal, axis=-1, keepdims=True) > 1e-9)
+        has_offset = bool(np.ptp(offset))
+        linear = self.fit.eta - offset if has_offset else self.fit.eta
+        signal = bounded(linear)
+        signal *= np.ptp(linear, axis=-1, keepdims=True) > 1e-9
         square = signal * signal
-        probes = {LINK: [square, square * signal] + ([offset] if np.ptp(offset) else [])}
+        probes = {LINK: [square, square * signal] + [offset] * has_offset}
         if len(columns) - 1 <= MOST_PREDICTORS or self.design.n <= 100_000:
             curved = [x for x in columns if ((x > x.min()) & (x < x.max())).any()]
             if len(columns) > 2 and 0 < len(curved) <= min(50, self.design.n / ROWS_PER_PREDICTOR):

@@ -66,7 +66,7 @@ class Design:
         """The largest size of each working column, which bounds what a step does to any row."""
         if self._stored or self.mix is not None:
             return np.max([np.abs(block).max(axis=1) for _, block in self], axis=0)
-        ends = np.array([(column.min(), column.max()) for column in self.columns], float)
+        ends = np.array([_ends(column) for column in self.columns], float)
         return np.abs(ends - self.centre[:, None]).max(axis=1)
 
     @cached_property
@@ -75,3 +75,9 @@ class Design:
         mapping = np.eye(self.size) if self.mix is None else self.mix.copy()
         mapping[:1] -= self.centre @ mapping
         return mapping
+
+
+def _ends(column: Array) -> tuple[float, float]:
+    """The least and the largest value, from one reading of the column."""
+    ends = [(column[rows].min(), column[rows].max()) for rows in blocks(len(column), 2**16)]
+    return np.min(ends), np.max(ends)

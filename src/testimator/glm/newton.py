@@ -73,12 +73,10 @@ class Fit:
         return self.design.to_coefficients @ self.inverse_root
 
 
-def maximise(
-    design: Design, sample: Sample, start: Array | None = None, free: Array | None = None
-) -> Fit:
-    """Effects that are not `free`, which may differ along the batch, stay at their start."""
+def maximise(design: Design, sample: Sample, start: Array | None = None) -> Fit:
+    """A step that does not climb is halved. Each response of a batch stops by itself."""
     y = np.atleast_2d(sample.y)
-    is_large = design.n >= MANY_ROWS and sample.y.ndim == 1 and free is None
+    is_large = design.n >= MANY_ROWS and sample.y.ndim == 1
     if start is None:
         start = _from_pilot(design, sample) if is_large else _first_guess(design, sample)
     batch, size = len(y), design.size
@@ -98,7 +96,7 @@ def maximise(
         moved, score = going[rose], score[rose]
         effects[moved] += step[moved]
         height[moved], information[moved] = reached[rose], curvature[rose]
-        step[moved] = _newton_step(curvature[rose], score, None if free is None else free[moved])
+        step[moved] = _newton_step(curvature[rose], score)
         length, gain = _length(design, step[moved]), np.vecdot(step[moved], score)
         # One far-out row can make a single step look long, but not several in a row.
         idle[moved] = (idle[moved] + 1) * ((length > 0.1) & (np.abs(gain) < flat))
@@ -144,11 +142,8 @@ def _score(design: Design, sample: Sample, effects: Array) -> Array:
     return score
 
 
-def _newton_step(information: Array, score: Array, free: Array | None = None) -> Array:
+def _newton_step(information: Array, score: Array) -> Array:
     identity = np.eye(score.shape[-1])
-    if free is not None:
-        information = np.where(free[:, :, None] & free[:, None], information, identity)
-        score = score * free
     # The last digit of the diagonal keeps a matrix that rounding has made singular solvable.
     steadied = information * (1 + 1e-15 * identity) + 1e-300 * identity
     return np.linalg.solve(steadied, score[..., None])[..., 0]
