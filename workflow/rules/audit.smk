@@ -74,11 +74,28 @@ COMPUTED += [file for outputs in MAY_FAIL.values() for file in outputs]
 RECORDS = [file for file in COMPUTED if file.startswith("results/provenance/")]
 
 
+# Colouring the code is most of the report's work, and no new example calls for it again.
+rule listings:
+    input:
+        script="workflow/scripts/listings.py",
+        code=[file for file in CODE if file.suffix == ".py"],
+        library=LIBRARY,
+    output:
+        html="results/provenance/listings.json",
+    log:
+        "results/logs/listings.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        "python {input.script} --code {input.code:q} --html {output.html} &> {log}"
+
+
 rule report:
     input:
         script="workflow/scripts/report.py",
         template="workflow/report/report.html",
         claims=rules.claims.output.table,
+        listings=rules.listings.output.html,
         records=RECORDS,
         results=sorted(set(COMPUTED) - set(RECORDS)),
         templates=TEMPLATES,
@@ -99,4 +116,4 @@ rule report:
         "python {input.script} --settings {params.settings:q} --template {input.template}"
         " --library {input.library} --claims {input.claims} --records {input.records:q}"
         " --shown {input.shown} --manifest {output.manifest} --page {output.page}"
-        " --trail {output.trail} &> {log}"
+        " --listings {input.listings} --trail {output.trail} &> {log}"

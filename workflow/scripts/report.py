@@ -13,6 +13,7 @@ from testimator.saving import read_json, read_table, write_text
 INPUTS = {
     "template": "The report's Jinja template, with the others beside it",
     "library": "From library.py",
+    "listings": "From listings.py",
     "claims": "From claims.py",
     "records": "The record of every job",
     "shown": "Files to show besides the library: the rules and the config",
@@ -31,13 +32,11 @@ def main(step: Step) -> None:
     manifest["failures"] = step.settings.get("refused", {}) | provenance.failures(records)
     step.save("manifest", manifest, by=provenance.manifest)
 
-    sources = [
-        *(Path(file) for file in library["files"] if file.endswith(".py")),
-        *step.files("shown"),
-    ]
+    listings = read_json(step.file("listings"))
+    sources = [*map(Path, listings), *step.files("shown")]
     trail = Trail(manifest, list(tables.rows(step.file("claims"))), sources)
     found = findings(lambda path: read_table(step.file("claims").parent / path))
-    facts = {"manifest": manifest, "slips": ledger.SLIPS, "found": found}
+    facts = {"manifest": manifest, "listings": listings, "slips": ledger.SLIPS, "found": found}
     templates = step.file("template").parent
     step.make("page", pages.report, templates, trail, facts)
     for folder in step.files("trail"):

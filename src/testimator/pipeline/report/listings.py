@@ -1,14 +1,18 @@
-"""Code as HTML: coloured, with an anchor on each line and a link on each imported name."""
+"""Code as HTML: coloured, with a link on each imported name."""
 
 import ast
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from pathlib import Path
+from urllib.parse import quote
 
 from markupsafe import Markup
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer, YamlLexer
+
+from testimator.pipeline.report.trail import page_name
 
 
 def colours() -> str:
@@ -29,23 +33,33 @@ def coloured(text: str, file: str = "") -> Markup:
     return Markup(highlight(text, lexer(stripnl=False), HtmlFormatter(nowrap=True)))
 
 
-def lines(file: str, sources: Mapping[str, str], url: Callable[[str, int], str]) -> list[Markup]:
-    """`url` gives the address of a line in any of the `sources`."""
-    targets = dict(_imports(sources[file], sources)) if file.endswith(".py") else {}
+def of(files: Iterable[Path]) -> dict[str, str]:
+    """The listing of each file, with links to the pages of the others."""
+    sources = {file.as_posix(): file.read_text(encoding="utf-8") for file in files}
+    return {file: _listing(file, sources) for file in sources}
+
+
+def _listing(file: str, sources: Mapping[str, str]) -> str:
+    targets = dict(_imports(sources[file], sources))
 
     def linked(match: re.Match[str]) -> str:
         if match[1] not in targets:
             return match[0]
-        return f'<a href="{url(*targets[match[1]])}">{match[0]}</a>'
+        target, line = targets[match[1]]
+        address = quote(page_name(target)) + (f"#L{line}" if line else "")
+        return f'<a href="{address}">{match[0]}</a>'
 
     free_name = r'(?<!<span class="o">\.</span>)<span class="n">(\w+)</span>'
-    html = re.sub(free_name, linked, str(coloured(sources[file], file)))
-    return list(map(Markup, html.removesuffix("\n").split("\n")))
+    return re.sub(free_name, linked, str(coloured(sources[file])))
 
 
 def _imports(text: str, sources: Mapping[str, str]) -> Iterator[tuple[str, tuple[str, int]]]:
     """Each name imported from the library, with the file and line that define it."""
-    for node in ast.walk(ast.parse(text)):
+    try:
+        tree = ast.parse(text)
+    except SyntaxError:  # A draft that nothing imports must not cost the report.
+        return
+    for node in ast.walk(tree):
         if isinstance(node, ast.ImportFrom) and node.module:
             stem = f"src/{node.module.replace('.', '/')}"
             for alias in node.names:

@@ -86,7 +86,6 @@ def _environment(
         "text": lambda name: (RESULTS / name).read_text(encoding="utf-8"),
         "excerpt": lambda file, *more, **named: tables.excerpt(Path(file), *more, **named),
         "leaves": lambda file, most: list(islice(tables.leaves(read_json(file)), most)),
-        "code_lines": partial(listings.lines, sources=trail.sources, url=url),
     }
     environment.globals |= helpers | dict(facts)
     macros = vars(environment.get_template("parts.html").module)

@@ -11,6 +11,10 @@ from testimator.pipeline.provenance import read_record
 Entry = dict[str, Any]
 
 
+def page_name(file: str) -> str:
+    return file.replace("/", "--") + ".html"
+
+
 class Trail:
     """Every file is known by its path from the project's root."""
 
@@ -51,7 +55,7 @@ class Trail:
             is_figure = file.endswith(".pdf")
             file = file.removesuffix("pdf") + "png" if is_figure else self.results[file]["recipe"]
         if file in self.results or file in self.jobs or file in self.sources:
-            return file.replace("/", "--") + ".html"
+            return page_name(file)
         return None
 
     def anchor(self, file: str) -> str | None:
