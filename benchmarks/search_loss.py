@@ -20,7 +20,8 @@ from testimator.simulation.searches import expected_losses
 from testimator.submodels import backward, exact
 from testimator.submodels.space import LOSSES, Problem, Space
 
-DESIGNS = [(20, 3), (100, 4), (20, 7), (20, 13), (60, 13), (30, 17), (200, 25), (60, 40), (200, 40)]
+DESIGNS = [(20, 3), (100, 4), (20, 7), (20, 13), (60, 13), (30, 17)]
+DESIGNS += [(80, 21), (200, 25), (60, 40), (200, 40)]
 TRUTHS = {
     "null": [0],
     "weak": [1.5],
@@ -75,7 +76,7 @@ def losses(sizes, n0=None):
     show("n", "terms", "method", "loss", "reported / real", "expected / real")
     show(*["---"] * 6)
     for (n, terms), method, loss in product(DESIGNS, METHODS, LOSSES):
-        if terms not in sizes or (method == "exact" and loss == "difference" and terms > 20):
+        if terms not in sizes or (method == "exact" and loss == "difference" and terms > 21):
             continue
         rng = np.random.default_rng([n, terms])
         spaces = [design(rng, n, terms, correlation) for correlation in CORRELATIONS]
