@@ -97,23 +97,24 @@ def pooled_panel(rng, n):
     return frame.assign(unit=rng.integers(n // 4, size=n)), options
 
 
-def further_departures(rng, n):
+def further_departures(rng, replicates, x, z):
     """Unlike those of the workflow's study, these had no part in the choice of the tests."""
-    (x, z, noise), time = rng.standard_normal((3, n)), np.linspace(0, 1, n)
-    longer = rng.standard_normal(4 * n)
-    quarterly = autoregression(longer.reshape(4, n), 0.5).T.flat[:n]
+    shape, time = (replicates, len(x)), np.linspace(0, 1, len(x))
+    noise, longer = rng.standard_normal(shape), rng.standard_normal((replicates, 4, len(x)))
+    quarterly = autoregression(longer, 0.5).mT.reshape(replicates, -1)[:, : len(x)]
+    dates = rng.uniform(0.1, 0.9, (replicates, 1))
     departures = {
-        ("outliers", "normality"): noise * np.where(rng.random(n) < 0.05, 5, 1),
+        ("outliers", "normality"): noise * np.where(rng.random(shape) < 0.05, 5, 1),
         ("an omitted product", "linearity"): 0.5 * x * z + noise,
         ("a kink", "linearity"): np.maximum(x, 0) * 1.5 + noise,
         ("variance by the sign of z", "constant variance"): noise * np.where(z > 0, 2, 1),
-        ("MA(1) errors", "independence"): (longer[1:] - 0.4 * longer[:-1])[:n],
+        ("MA(1) errors", "independence"): noise - 0.4 * np.roll(noise, 1, axis=1),
         ("correlation at lag 4", "independence"): quarterly,
-        ("a shift at any date", "constancy over time"): (time > rng.uniform(0.1, 0.9)) + noise,
+        ("a shift at any date", "constancy over time"): (time > dates) + noise,
         ("a steady drift", "constancy over time"): 1.2 * time + noise,
     }
     for (name, fails), errors in departures.items():
-        yield Case(name, fails, (x + z + errors)[None], [x, z])
+        yield Case(name, fails, x + z + errors, [x, z])
 
 
 CORRECT = [
