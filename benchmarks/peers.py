@@ -5,14 +5,13 @@ import os
 os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 import sys
-import tempfile
 from functools import partial
 
 import numpy as np
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy.stats import chi2_contingency
-from shared import megabytes, process, regression_data, rounded, seconds, show
+from shared import megabytes, regression_data, rounded, seconds, show
 from statsmodels.stats.meta_analysis import combine_effects
 
 import testimator
@@ -42,24 +41,6 @@ def regression():
     ratio("regression, 100 by 5", "statsmodels `anova_lm`", seconds(compare, 50), anova)
     grid, one = (seconds(partial(compare, n0=n0), 50) for n0 in (np.geomspace(1e-4, 100, 1000), 1))
     ratio("a grid of 1,000 n0", "one n0", grid, one)
-
-
-def command():
-    options = ["examples/hald/cement.csv", "--full", "heat ~ .", "--reduced", "heat ~ x1 + x2"]
-    jobs = ["-m", "testimator", "regression", *options], ["-c", "import statsmodels.api"]
-    times = [seconds(partial(process, sys.executable, *job), 5) for job in jobs]
-    ratio("the command on Hald's data", "`import statsmodels.api`", *times)
-
-
-def large_file():
-    with tempfile.NamedTemporaryFile(suffix=".csv") as file:
-        regression_data(10**6, 50).round(5).to_csv(file.name, index=False)
-        fit = f"d = p.read_csv({file.name!r}); s.OLS(d.pop('y'), s.add_constant(d)).fit()"
-        options = ["--full", "y ~ .", "--reduced", "y ~ x0"]
-        ours = process(sys.executable, "-m", "testimator", "regression", file.name, *options)
-        theirs = process(sys.executable, "-c", f"import pandas as p, statsmodels.api as s; {fit}")
-    ratio("the command on a CSV of 1e6 by 50", "pandas and one OLS fit", ours[0], theirs[0])
-    ratio("its peak memory", "the same", ours[1], theirs[1], unit="MB")
 
 
 def tables():
@@ -111,7 +92,6 @@ def simulation():
 if __name__ == "__main__":
     show("job", "peer", "ours", "peer's", "peer's / ours")
     show(*["---"] * 5)
-    # A child inherits its parent's peak memory, so the test of that comes first.
-    for benchmark in large_file, regression, command, tables, means, simulation:
+    for benchmark in regression, tables, means, simulation:
         if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             benchmark()

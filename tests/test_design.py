@@ -18,6 +18,16 @@ LAYERS = [
     {"papers", "pipeline"},
 ]
 LEVEL = {part: level for level, parts in enumerate(LAYERS) for part in parts}
+ON_ARRAYS = {
+    "rule",
+    "replay",
+    "losses",
+    "least_squares",
+    "families",
+    "glm",
+    "submodels",
+    "adequacy",
+}
 LIBRARY = ROOT / "src/testimator"
 
 
@@ -35,15 +45,7 @@ def test_imports_point_one_way(part):
         for package, *inner in imported(path):
             if package == "testimator" and inner:
                 assert LEVEL[inner[0]] <= LEVEL[part], path
-            if part in {
-                "rule",
-                "losses",
-                "least_squares",
-                "families",
-                "glm",
-                "submodels",
-                "adequacy",
-            }:
+            if part in ON_ARRAYS:
                 assert package not in {"pandas", "matplotlib", "snakemake", "pathlib"}, path
 
 
@@ -53,3 +55,18 @@ def test_the_lock_has_the_pins_of_the_conda_route():
     )
     locked = {line.split()[0] for line in (ROOT / "requirements.lock").read_text().splitlines()}
     assert len(pins) > 20 and {name + version for name, version in pins} <= locked
+
+
+def test_the_manuals_links_lead_somewhere():
+    def anchors(page):
+        titles = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+    for page in *ROOT.glob("*.md"), *ROOT.glob("docs/*.md"):
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists() and (not anchor or anchor in anchors(target)), (
+                page,
+                path,
+                anchor,
+            )
