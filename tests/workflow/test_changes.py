@@ -80,6 +80,7 @@ def test_a_new_example_joins_the_ledger_and_a_deleted_one_goes(extended):
     assert list(claims.verdict) == ["reproduced", "differs"]
     assert "<i>Mine</i>, 2 claims: 1 reproduced, 1 differs" in extended.first_output
     assert "'=A1" in (extended / claims.evidence.iloc[0]).with_name("data.csv").read_text()
+    assert "## \\<i>Mine\\</i>" in (extended / "results/claims.md").read_text()
     assert not (extended / "results/poisson").exists()
     assert [path.name for path in (extended / "results/nile_shift").iterdir()] == ["notes.txt"]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 import pandas as pd
 
@@ -71,6 +72,8 @@ def tally(claims: pd.DataFrame) -> pd.DataFrame:
 
 
 def markdown(claims: pd.DataFrame) -> str:
+    # Users' text makes no tag and no link.
+    claims = claims.replace(r"<(?=[A-Za-z/!?])|(?<=\])\(", r"\\\g<0>", regex=True)
     lines, counts = ["# Claims ledger"], tally(claims).set_index("paper")
     for paper, of_paper in claims.fillna("").groupby("paper", sort=False):
         lines += ["", f"## {paper}"]
@@ -88,7 +91,7 @@ def markdown(claims: pd.DataFrame) -> str:
                 "Note": row.note,
                 "Counted under": row.same_as,
                 "Assumed": row.assumptions,
-                "Evidence": f"[{link}]({link})",
+                "Evidence": f"[{link}]({quote(link)})",
             }
             lines += ["", f"**{row.where}: {row.claim}** (`{row.id}`)", ""]
             lines += [f"- {label}: {text}" for label, text in items.items() if text]

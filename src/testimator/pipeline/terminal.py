@@ -12,6 +12,7 @@ from pathlib import Path
 from testimator.errors import counted
 from testimator.pipeline import RESULTS
 from testimator.pipeline.housekeeping import FAILED
+from testimator.pipeline.report.tables import tallied
 from testimator.pipeline.step import ERROR
 from testimator.saving import read_json
 
@@ -72,7 +73,7 @@ def conclude(messages: list[str], status: int) -> int:
         manifest = read_json(RESULTS / "manifest.json")
         print(file=sys.stderr)
         for paper, counts in manifest["tally"].items():
-            outcomes = ", ".join(f"{number} {name}" for name, number in counts.items() if number)
+            outcomes = ", ".join(tallied(number, name) for name, number in counts.items() if number)
             say(f"{paper}, {counted(sum(counts.values()), 'claim')}: {outcomes}")
         lacking = [f"{FAILED}{name}: {text}" for name, text in manifest["failures"].items()]
         messages = lacking or messages

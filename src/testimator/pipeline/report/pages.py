@@ -80,6 +80,7 @@ def _environment(
         "in_report": lambda anchor: f"{up and up + 'report.html'}#{quote(anchor)}",
         "index": f"{'' if up else FOLDER + '/'}index.html",
         "caption": caption,
+        "tallied": tables.tallied,
         "image": _image,
         "rows": lambda name: list(tables.rows(RESULTS / name)),
         "json": lambda name: read_json(RESULTS / name),

@@ -7,6 +7,8 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from testimator.errors import counted
+
 MOST_CELLS = 20_000
 _DECIMAL = re.compile(r"-?\d+(\.\d+|(\.\d+)?e[-+]\d+)")
 
@@ -88,3 +90,10 @@ def heading(column: str, known: Mapping[str, str]) -> str:
 def with_headings(html: str, known: Mapping[str, str]) -> str:
     """A result's own tables, with words for identifiers. Other headings may be users' labels."""
     return re.sub(r"(?<=<th>)\w+_\w+(?=</th>)", lambda name: known.get(name[0], name[0]), html)
+
+
+def tallied(number: int, outcome: str) -> str:
+    """A count of the ledger's outcomes, as in "2 misprints" or "1 differs"."""
+    if outcome == "differs":
+        return f"{number} differ{'s' * (number == 1)}"
+    return f"{number} {outcome}" if outcome.startswith("reproduced") else counted(number, outcome)
