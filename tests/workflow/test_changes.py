@@ -98,6 +98,7 @@ def test_failing_examples_leave_the_others_and_no_stale_result(extended):
         "examples/longley/employment.csv, row 5, column 'year': '19.5.0' is not a number",
     ):
         assert message in output and message.replace("'", "&#39;") in page
+    assert len(extended.table("braces/rules")) == 1
     assert not (extended / "results/eight_schools").exists()
     assert "Longley (1967)" not in set(extended.table("claims").paper)
     assert {"examples/typo", "examples/lost"} < extended.pending()

@@ -67,7 +67,7 @@ def settings(*keys):
 
 def example_files(*names):
     """The example.yaml of each, and the data that it names."""
-    return [file for name in names for file in (EXAMPLES[name].settings, *EXAMPLES[name].data)]
+    return [file for name in names for file in (EXAMPLES[name].settings, *EXAMPLES[name].files)]
 
 
 def example_checksum(*names):

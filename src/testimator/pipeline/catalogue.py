@@ -25,9 +25,14 @@ class Entry:
     kind: str
     settings: str
     """Its example.yaml."""
-    data: list[str]
+    files: list[str]
     """The files that this names."""
     has_data_key: bool
+
+    @property
+    def data(self) -> list[str]:
+        """A rule's inputs. Braces would be wildcards: only a checksum tracks such a file."""
+        return [file for file in self.files if not re.search("[{}]", file)]
 
 
 def survey(
@@ -74,7 +79,7 @@ def refuse_data_among_results(entries: Iterable[Entry], generated: Collection[st
     doors = [RESULTS, *filter(Path.is_symlink, inside)]
     places = {Path(os.path.realpath(door)): door for door in doors}
     for entry in entries:
-        for file in {entry.settings, *entry.data} - set(generated):
+        for file in {entry.settings, *entry.files} - set(generated):
             real = Path(os.path.realpath(file))
             if doors := [places[each] for each in (real, *real.parents) if each in places]:
                 where = "under results/" if doors[0] == RESULTS else f"behind the link {doors[0]}"
