@@ -91,6 +91,7 @@ def extended(finished, tmp_path_factory):
     project.add_example("typo", MEANS.replace("value", "valeu"), data="y\n1\n2\n")
     project.add_example("path", MEANS + CLAIMS.replace("test.", "tset."), data="y\n1\n2\n")
     project.add_example("lost", MEANS)
+    project.add_example("dataless", MEANS.replace("data: data.csv", ""))
     project.add_example("braces", MEANS.replace("data.csv", "a{1}.csv"), **{"a{1}": "y\n1\n2\n"})
     project.add_example("syntax", "kind: [")
     project.add_example("figures", MEANS, data="y\n1\n2\n")

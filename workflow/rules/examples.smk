@@ -7,7 +7,6 @@ MAY_FAIL = {}  # The outputs of such jobs, under their records.
 
 for kind in sorted({entry.kind for entry in EXAMPLES.values()}):
     names = [name for name, entry in EXAMPLES.items() if entry.kind == kind]
-    has_data = any(EXAMPLES[name].has_data_key for name in names)
 
     rule:
         name:
@@ -19,7 +18,7 @@ for kind in sorted({entry.kind for entry in EXAMPLES.values()}):
             library=LIBRARY,
         output:
             about="results/{name}/example.json",
-            data="results/{name}/data.csv" if has_data else [],
+            data="results/{name}/data.csv" if catalogue.takes_data(kind) else [],
             table=f"results/{{name}}/{catalogue.MAIN_TABLES.get(kind, 'rules')}.csv",
             estimates="results/{name}/estimates.csv",
             result="results/{name}/result.json",

@@ -14,7 +14,7 @@ from typing import Any
 
 from testimator import analyses, schemas
 from testimator.errors import InputError
-from testimator.pipeline import RESULTS
+from testimator.pipeline import RESULTS, SOURCE
 
 EXAMPLES = Path("examples")
 MAIN_TABLES = {"search": "models", "check": "tests", "respecify": "steps"}
@@ -27,7 +27,6 @@ class Entry:
     """Its example.yaml."""
     files: list[str]
     """The files that this names."""
-    has_data_key: bool
 
     @property
     def data(self) -> list[str]:
@@ -70,7 +69,15 @@ def _entry(path: Path, generated: Collection[str]) -> Entry:
     ]
     data = [file for file in named if file in generated or os.path.isfile(file)]
     kind = settings["kind"] if settings.get("kind") in analyses.KINDS else "unknown"
-    return Entry(kind, path.as_posix(), data, "data" in settings)
+    return Entry(kind, path.as_posix(), data)
+
+
+def takes_data(kind: str) -> bool:
+    """Whether its first option is `data`. Importing the analysis to ask would slow every run."""
+    if kind not in analyses.KINDS:
+        return False
+    text = (SOURCE / f"analyses/{kind}.py").read_text(encoding="utf-8")
+    return bool(re.search(rf"^def {kind}\(\s*data:", text, re.MULTILINE))
 
 
 def refuse_data_among_results(entries: Iterable[Entry], generated: Collection[str]) -> None:
