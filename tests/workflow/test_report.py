@@ -96,7 +96,7 @@ def test_a_users_claim_has_the_same_trail_and_stays_text(browser, site, extended
     browser.open(f"{site}report.html#{quote(claim.id)}")
     assert "<i>Mine</i>" in browser.value(TARGET) and "differs" in browser.value(TARGET)
     browser.click(":target", "Figure")
-    assert browser.value(TARGET).strip().startswith("<b>mine</b>. Left, each")
+    assert browser.value(TARGET).strip().startswith("<b>mine</b>. (a) Each model's loss")
     browser.click(":target", "Table: estimates")
     cells = browser.value("[...document.querySelectorAll('td')].map(cell => cell.textContent)")
     assert {"=A1", "<i>"} < set(cells)

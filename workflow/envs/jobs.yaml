@@ -25,3 +25,4 @@ dependencies:
   - pip:
       - fastjsonschema==2.22.2
       - pyreadstat==1.3.9
+      - pylatexenc==2.11

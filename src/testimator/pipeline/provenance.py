@@ -5,6 +5,7 @@ import platform
 from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -33,9 +34,11 @@ def joint_checksum(paths: Iterable[str | Path]) -> str:
 
 
 def versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {
-        package: metadata.version(package) for package in PACKAGES
-    }
+    """Of the packages that are here: with `--sdm conda`, only the jobs need them."""
+    found = {"python": platform.python_version()}
+    for package in PACKAGES:
+        found |= {package: each.version for each in islice(metadata.distributions(name=package), 1)}
+    return found
 
 
 def read_record(path: Path) -> dict[str, Any]:
