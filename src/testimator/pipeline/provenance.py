@@ -3,9 +3,9 @@
 import hashlib
 import platform
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib import metadata
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +37,8 @@ def versions() -> dict[str, str]:
     """Of the packages that are here: with `--sdm conda`, only the jobs need them."""
     found = {"python": platform.python_version()}
     for package in PACKAGES:
-        found |= {package: each.version for each in islice(metadata.distributions(name=package), 1)}
+        with suppress(metadata.PackageNotFoundError):
+            found[package] = metadata.version(package)
     return found
 
 
