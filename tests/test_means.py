@@ -79,7 +79,7 @@ def test_pooled_estimates_are_never_groups(save, pooled, digits):
             "row 1, column 's': a standard error must be positive",
         ),
         (SCHOOLS, {"se": "-1"}, "se must be positive"),
-        (SCHOOLS, {}, "se or their variance"),
+        (SCHOOLS, {}, "standard errors in `se`, or else their `variance`$"),
         (SCHOOLS, {"se": 1, "variance": 1}, "not both"),
         ({"y": [1, 2], "v": [1, -1]}, {"variance": "v"}, "a variance must be positive"),
         ({"y": [1]}, {"se": 1}, "two groups"),

@@ -137,3 +137,9 @@ def test_bad_strata_are_named(options, message):
     data = BERKELEY.assign(row=range(24)) if options["given"] == "row" else BERKELEY
     with pytest.raises(InputError, match=message):
         table(data, **options)
+
+
+def test_a_stratum_that_tells_nothing_has_a_plain_zero_for_its_share():
+    counts = {"s": [*"aaaabb"], "r": [*"uuvvuu"], "c": [*"pqpqpq"], "n": [40, 5, 6, 50, 3, 4]}
+    shares = table(counts, "r", "c", "n", given="s").strata.share
+    assert list(shares) == [1, 0] and not np.signbit(shares).any()

@@ -1,5 +1,7 @@
 """A large file takes a quicker way, which must lead to the same table."""
 
+import pickle
+
 import pandas as pd
 import pytest
 
@@ -74,3 +76,12 @@ def test_a_regular_file_is_not_read_by_lines(save, as_large, monkeypatch, change
 def test_a_fault_far_down_is_named(save, as_large, line, message):
     with pytest.raises(InputError, match=message):
         as_large(save("\n".join(["g,x,plot,y", *ROWS[:500], line, *ROWS[500:]])))
+
+
+@pytest.mark.parametrize("separator", [",", " "])
+def test_a_late_spelling_is_a_level_of_its_own(save, as_large, separator):
+    plots = [f"{i}.1" for i in range(1, 600)] + ["1.10", "1.1"]
+    content = "y,plot\n" + "".join(f"{i % 3},{plot}\n" for i, plot in enumerate(plots))
+    data = pickle.loads(pickle.dumps(as_large(save(content.replace(",", separator)))))
+    assert "plot" in data.unspelt
+    assert list(data.labels("plot")) == plots

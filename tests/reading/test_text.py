@@ -195,3 +195,50 @@ def test_a_notice_names_each_line_that_is_not_used(save):
         "Skipped the comments in rows 2, 6.",
         "Skipped row 9, the text below the table.",
     ]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "values"),
+    [
+        ("dose,10,20\nyes,12,7\nno,5,16\n", "20", [7, 16]),
+        ("Dose (mg),5,10,50\nyes,12,7,3\nno,5,16,7\n", "50", [3, 7]),
+        ("sex\\week,10,20\nF,12,7\nM,5,16\n", "10", [12, 5]),
+        ("rat,5,10,30\na,1.5,2.1,3.3\nb,1.2,2.7,3.9\nc,0.4,2.2,4.1\n", "5", [1.5, 1.2, 0.4]),
+        ("g,y\na,1\nb,2\n#5 Mill,9\nd,3\n", "y", [1, 2, 9, 3]),
+        ("g,x,y\n(1),(2),(3)\na,4,5\nb,6,7\n", "y", [5, 7]),
+        ("g,x,y\n1,2,3\n" + "a,4.5,500\nb,6.1,700\n" * 6, "y", [500, 700] * 6),
+        ("g,x,z,y\nA,1,2,3\n" + "a,4.5,0.2,500\nb,6.1,0.4,700\n" * 6, "y", [500, 700] * 6),
+        ("x,z,y\n1,2,3\n" + "4,5,6\n7,8,9\n" * 6, "y", [3] + [6, 9] * 6),
+        ("g\ty\na\t3,750\nb\t950\n", "y", [3750, 950]),
+        ("Trial 3, May\ng y\na 2,5\nb 3,5\nc 4,25\n", "y", [2.5, 3.5, 4.25]),
+        (
+            "Sales, by site\ng x y\na 1,5 2,5\nb 3,5 7\nc 4 1,2\nSource: us, 2020\n",
+            "x",
+            [1.5, 3.5, 4],
+        ),
+        ("100 200,5\n102 300,5\n103 400,25\n", "V2", [200.5, 300.5, 400.25]),
+        ("site no,y\na 1,5\nb 2,7\nc 1,12\n", "y", [5, 7, 12]),
+    ],
+)
+def test_where_one_reading_fits_nothing_is_asked(save, content, name, values):
+    assert list(read(save(content)).numbers(name)) == values
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("day,10,20\nnight,12,7\ndusk,5,16\n", "`header`"),
+        ("g,y\n1a,1\n2a,2\n#3a,9\n4a,3\n", "`drop_rows`"),
+        ("g\ty\na\t3,750\nb\t2\n", "`decimal`"),
+        ("a 2,5\nb 3,5\nc 4,25\n", "`separator`"),
+        ("g,y\na,5%\nb,7.5%\n", "remove the % from each cell"),
+    ],
+)
+def test_where_two_readings_fit_the_remedy_is_named(save, content, message):
+    with pytest.raises(InputError, match=message):
+        read(save(content)).numbers("y")
+
+
+def test_labels_in_another_encoding_stay_different(save):
+    content = "g,y\n、,1\n。,2\n漢,3\n社,4\n七,5\n".encode("shift_jis") + b"\x81,6\n\x8d,7\n"
+    assert len(set(read(save(content)).labels("g"))) == 7

@@ -183,3 +183,26 @@ def test_the_sheet_is_the_first_visible_one_with_data_or_is_asked_for(workbook):
     assert len(as_data(path, sheet="Summary").frame) == 8
     with pytest.raises(InputError, match="the sheets are summary, data"):
         as_data(path, sheet="raw")
+
+
+def test_a_fuller_sheet_of_other_columns_is_passed_over(workbook):
+    sites = [["site", "area", "height"], *([f"s{i}", i % 7, i % 11] for i in range(90))]
+    cases = [["site", "x", "y"], *([f"s{i}", i * i % 17, i % 5 + 20] for i in range(12))]
+    data = as_data(workbook(cases=cases, sites=sites))
+    assert len(data.numbers("y")) == 12
+    with pytest.raises(InputError, match="if the data are in sites, set `sheet`"):
+        data.numbers("area")
+
+
+@pytest.mark.parametrize(
+    ("numbers", "options", "value"),
+    [([4100, 2900], {}, 3750), ([4.1, 2.9], {}, 3.75), ([4100.5, 2900], {"decimal": ","}, 3.75)],
+)
+def test_text_among_a_workbooks_numbers_is_of_their_size(workbook, numbers, options, value):
+    path = workbook(data=[["g", "y"], *zip("abc", [*numbers, "3,750"], strict=True)])
+    assert list(as_data(path, **options).numbers("y")) == [*numbers, value]
+
+
+def test_text_that_fits_a_workbooks_numbers_both_ways_is_asked_about(workbook):
+    with pytest.raises(InputError, match="`decimal`"):
+        as_data(workbook(data=[["g", "y"], ["a", 2], ["b", 5000], ["c", "3,750"]])).numbers("y")

@@ -50,7 +50,9 @@ def means(
     'reduced'
     """
     loss = options.choice("loss", loss, LOSSES)
-    if (se is None) == (variance is None):
+    if se is None and variance is None:
+        raise InputError("give the estimates' standard errors in `se`, or else their `variance`")
+    if se is not None and variance is not None:
         raise InputError("give the estimates' se or their variance, but not both")
     if str(prior_variance) == "inf":
         prior_mean = prior_variance = None

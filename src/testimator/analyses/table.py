@@ -144,7 +144,8 @@ def _by_stratum(strata: Table, losses: Comparison, statistics: Array) -> pd.Data
     if losses.margin.ndim == 1:
         margin = np.where(strata.df > 0, losses.margin, 0.0)
         columns |= {"loss_reduced": losses.loss_reduced, "loss_full": losses.loss_full}
-        columns |= {"margin": margin, "share": margin / (margin.sum() or np.nan)}
+        share = margin / (margin.sum() or np.nan) + 0.0  # The addition turns -0 into 0.
+        columns |= {"margin": margin, "share": share}
     return pd.DataFrame(columns)
 
 

@@ -37,7 +37,9 @@ def shortfall(outcomes: Array) -> float:
     return real / reported
 
 
-def expectation(reported: float, outcomes: Array, gauge: float | None = None, power: float = 1) -> Expectation:
+def expectation(
+    reported: float, outcomes: Array, gauge: float | None = None, power: float = 1
+) -> Expectation:
     """A `gauge` is raised in place of the report; the replays' own are then a third column.
 
     It is raised by the `power` of its shortfall.

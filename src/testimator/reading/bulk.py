@@ -40,7 +40,7 @@ class Parser:
         measured = {
             place
             for place, column in enumerate(cells)
-            if _are_measurements(column - set(nulls), len(rows), mark)
+            if place != settings.spelt and _are_measurements(column - set(nulls), len(rows), mark)
         }
         return cls(width, measured, mark, nulls, any("NA" in cells[place] for place in measured))
 

@@ -18,27 +18,27 @@ _SAME_LABEL = re.compile(r"^\+|^-(?=[0.,]*$)|[.,]0{0,2}$")
 _GROUPED_BY_POINT = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 
 
-def fill(data: Data, columns: list[pd.Series], layout: Layout, missing: frozenset[str]) -> None:
-    """Make `data.frame` of the columns that have a heading or a value."""
+def fill(
+    data: Data, columns: list[pd.Series], layout: Layout, missing: frozenset[str]
+) -> dict[int, str]:
+    """Make `data.frame` of the columns that have a heading or a value; return their names."""
     data.has_header = layout.header is not None
     kept = [
-        (name, column)
-        for name, column in zip(layout.names, columns, strict=True)
-        if name or column.notna().any()
+        place for place, name in enumerate(layout.names) if name or columns[place].notna().any()
     ]
     if not kept:
         raise data.error("the file has no rows of data")
-    names = [
-        " ".join(name.split()) or (f"Unnamed: {place}" if data.has_header else f"V{place + 1}")
-        for place, (name, _) in enumerate(kept)
-    ]
-    typed_columns = [
-        typed(column, name, data, missing) for name, (_, column) in zip(names, kept, strict=True)
-    ]
-    data.frame = pd.DataFrame(dict(enumerate(typed_columns)), copy=False)
-    data.frame.columns = names
-    if typed_columns[0].hasnans and not (is_filled := _any_filled(columns)).all():
+    names = {
+        place: " ".join(layout.names[place].split())
+        or (f"Unnamed: {count}" if data.has_header else f"V{count + 1}")
+        for count, place in enumerate(kept)
+    }
+    by_place = {place: typed(columns[place], name, data, missing) for place, name in names.items()}
+    data.frame = pd.DataFrame(by_place, copy=False)
+    data.frame.columns = list(names.values())
+    if by_place[kept[0]].hasnans and not (is_filled := _any_filled(columns)).all():
         data.frame = data.frame[is_filled]
+    return names
 
 
 def _any_filled(columns: list[pd.Series]) -> Array:
@@ -117,7 +117,14 @@ def decimal_mark(columns: list[pd.Series], layout: Layout, data: Data) -> str | 
             if all(numerals.PATTERNS[","].fullmatch(c) or numerals.is_missing(c) for c in sample):
                 for cell in filter(_GROUPED_BY_POINT.fullmatch, sample):
                     raise data.error(numerals.ambiguity(cell))
-    return mark
+    return mark or ("." if any(map(_shows_thousands, samples)) else None)
+
+
+def _shows_thousands(cells: list[str]) -> bool:
+    """Whoever writes the decimal 3,750 with its last zero would not write 950 without any."""
+    has_last_zero = any(re.fullmatch(r"[1-9]\d{0,2},\d\d0", cell) for cell in cells)
+    is_grouped = all(re.fullmatch(r"-?\d{1,3}(,\d{3})?|\D*", cell) for cell in cells)
+    return has_last_zero and is_grouped and any(re.fullmatch(r"\d{3}", cell) for cell in cells)
 
 
 def _distinct(column: pd.Series, missing: frozenset[str]) -> tuple[Array, pd.Index]:

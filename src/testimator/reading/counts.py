@@ -14,6 +14,7 @@ from testimator.reading.data import Data
 COUNT_NAMES = re.compile(r"freq(uency)?|counts?|n", re.IGNORECASE)
 MOST_CELLS = 1_000_000
 MOST_COUNT = 1e18
+_NO_COUNT = "the cell is empty or marked as missing; if nothing was counted, write 0"
 
 
 class Counts(NamedTuple):
@@ -43,7 +44,7 @@ def count_complaint(value: float) -> str:
 def read_counts(data: Data, name: str, needed: Array | bool = True) -> Array:
     values = data.numbers(name, decimal=".")  # A count has no decimal comma.
     for row in np.flatnonzero(invalid_counts(values) & needed).tolist():
-        cause = "the cell is empty" if np.isnan(values[row]) else count_complaint(values[row])
+        cause = _NO_COUNT if np.isnan(values[row]) else count_complaint(values[row])
         raise data.error(cause, name, row)
     return values
 

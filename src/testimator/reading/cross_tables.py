@@ -17,8 +17,8 @@ _LONG = "name the rows and columns to cross"
 
 def cross_table(data: Data, read_cells: Callable[[Data, str], Array] = read_counts) -> pd.DataFrame:
     """One column holds the row labels, unless all hold counts."""
-    if len(set(data.names)) < len(data.names):
-        raise data.error("two columns have the same name")
+    if len(repeated := data.frame.columns[data.frame.columns.duplicated()]):
+        raise data.error(f"two columns have the same name, {repeated[0]!r}; rename or remove one")
     words = [name for name in data.names if not data.is_numeric(name)]
     first = words[0] if len(words) == 1 and len(data.names) > 2 else data.names[0]
     rest = [name for name in data.names if name != first]

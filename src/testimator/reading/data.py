@@ -3,6 +3,7 @@
 import difflib
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -43,10 +44,14 @@ class Data:
     decimal: str | None = None
     spellings: dict[str, pd.Series] = field(default_factory=dict)
     """The cells as written, for a column in which two spell one number, as 1.1 and 1.10 do."""
+    unspelt: dict[str, Callable[[], "Data"]] = field(default_factory=dict)
+    """For a column that was parsed straight to numbers, a reading that keeps its spelling."""
     has_own_types: bool = True
     """False for text and workbooks, where the types were read from the cells."""
     rows_are_settled: bool = False
     """Whether the user has said that every row here is a case."""
+    other_sheets: list[str] = field(default_factory=list)
+    """Those of a workbook that were passed over without the user's word."""
 
     def error(self, cause: str, column: str | None = None, row: int | None = None) -> InputError:
         """`row` is a position in the frame."""
@@ -88,11 +93,13 @@ class Data:
             close = difflib.get_close_matches(name, self.names, 1)
             guess = f"Did you mean {close[0]!r}? " if close else ""
             header = "" if self.has_header else "The file has no header row. "
-            hint = "; if the headings are in another row, name it in `header`"
-            raise self.error(
-                f"no column {name!r}. {guess}{header}The columns are {listing(self.names, 20)}"
-                + ("" if self.has_own_types or close else hint)
-            )
+            hints = []
+            if self.other_sheets:
+                hints.append(f"if the data are in {listing(self.other_sheets)}, set `sheet`")
+            if not (self.has_own_types or close):
+                hints.append("if the headings are in another row, name it in `header`")
+            cause = f"no column {name!r}. {guess}{header}The columns are {listing(self.names, 20)}"
+            raise self.error("; ".join([cause, *hints]))
         return matches[0]
 
     def column(self, name: str) -> pd.Series:
@@ -147,6 +154,8 @@ class Data:
         column = self.column(name)
         if isinstance(column.dtype, pd.CategoricalDtype):
             return column.array
+        if read_again := self.unspelt.pop(column.name, None):
+            self.spellings |= read_again().spellings
         if (written := self.spellings.get(column.name)) is not None:
             return self._codes(name, written.loc[self.frame.index])
         if column.dtype.kind in "iuf":

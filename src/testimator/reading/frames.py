@@ -23,7 +23,8 @@ def from_object(source: Any) -> pd.DataFrame:
             return _from_arrow(pa.table(source))
         return pd.DataFrame(source)
     except (ValueError, TypeError, pa.ArrowException) as error:
-        raise InputError(f"the data are neither a path nor a table: {error}") from error
+        kind = type(source).__name__
+        raise InputError(f"the data ({kind}) are neither a path nor a table: {error}") from error
 
 
 def read_parquet(path: Path, data: Data) -> pd.DataFrame:

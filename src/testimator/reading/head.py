@@ -1,5 +1,6 @@
 """The first rows of a table. The lower ones show what its cases look like."""
 
+import math
 import re
 from collections import Counter
 
@@ -57,10 +58,28 @@ class Head:
 
     def is_prose(self, row: int) -> bool:
         """Whether spaces follow its commas, unlike those of the table."""
-        return ", " in self.lines[row] and ", " not in self.lines[max(self.rows)]
+        spaced = sum(", " in self.lines[other] for other in self.rows if other != row)
+        return ", " in self.lines[row] and 2 * spaced < len(self.rows)
 
     def holds_units(self, row: int) -> bool:
         return all(_UNIT.fullmatch(cell) for cell in self.rows[row] if cell)
+
+    def numbers_the_columns(self, row: int) -> bool:
+        """Whether it reads (1), (2), ...; or 1, 2, 3, ..., as a case of this table hardly would."""
+        cells = [self.rows[row][column] for column in self.used]
+        if re.fullmatch(r"[A-Z\u0410]?", cells[0]):  # Yearbooks letter the column of labels.
+            cells = cells[1:]
+        places = [str(place) for place in range(1, len(cells) + 1)]
+        if len(cells) > 1 and cells == [f"({place})" for place in places]:
+            return True
+        if len(cells) < 3 or cells != places:
+            return False
+        below = [each for number, each in self.rows.items() if number > row]
+        if below and below[0][self.used[0]] == "2":  # The cases are numbered.
+            return False
+        counts = [sum(bool(re.fullmatch(r"\d\d?", each[c])) for each in below) for c in self.used]
+        chances = [(count + 1) / (len(below) + 2) for count in counts[-len(cells) :]]
+        return math.prod(chances) < 1e-3
 
     def count(self, row: int) -> tuple[int, int]:
         """How many of the numeric columns hold a number in this row, and how many a word."""

@@ -10,6 +10,13 @@ from testimator.reading.head import MOST_ROWS_ABOVE, Head
 from testimator.reading.lines import is_comment
 from testimator.reading.settings import SPACES
 
+_QUANTITY = re.compile(
+    r"(dose|dosage|conc(entration)?|age|time|temp(erature)?|grade|stage|score|size)"
+    r"( ?[(\[].*|_\w+)?|.+\\.+",
+    re.IGNORECASE,
+)
+"""A corner that says what the numbers beside it are, as `dose (mg)` and `sex\\dose` do."""
+
 
 def above_numbers(head: Head, start: int) -> list[int]:
     """The rows above the cases that have words where the cases have numbers."""
@@ -17,7 +24,10 @@ def above_numbers(head: Head, start: int) -> list[int]:
     numeric_rows = 0
     for row in [number for number in head.rows if number >= start][:MOST_ROWS_ABOVE]:
         numbers, words = head.count(row)
-        is_units = found[-1:] == [row - 1] and head.holds_units(row)
+        is_next = found[-1:] == [row - 1]
+        if is_next and head.numbers_the_columns(row):
+            return [*found, row]
+        is_units = is_next and head.holds_units(row)
         if (words or is_units) and not numbers and not head.is_title(row):
             if numeric_rows and not _is_below_facts(head, row, start, found):
                 break
@@ -59,7 +69,7 @@ def with_the_names(head: Head, stacked: list[int]) -> int:
         plain = sum(bool(re.fullmatch(r"[^\W\d][\w.]*", name)) for name in names)
         return len(names), not head.holds_units(row), is_joined, not head.is_prose(row), plain
 
-    return max(stacked, key=likeness)
+    return max((row for row in stacked if not head.count(row)[0]), key=likeness)
 
 
 def above_words(head: Head, start: int) -> list[int]:
@@ -102,12 +112,23 @@ def is_of_numbers(head: Head, row: int) -> bool | None:
         if is_numbering and not is_series and 2 * np.count_nonzero(others % 1) > len(others):
             return True
         return None if is_numbering and len(values) > 2 else False
-    # Doses and ages rise in even steps; but so do the round counts of a textbook.
-    is_scale = len(values) > 2 and steps[0] > 0 and np.allclose(steps, steps[0]) and steps[0] % 10
-    if len(head.words) == 1 and (is_scale or (counts_up and values[0] <= 1)):
+    if len(head.words) == 1 and is_ordered and _is_scale(cells[corner], values, others):
         return True
     is_measured = (values % 1).any() and (others % 1).any()
     return None if is_ordered and not is_measured else False
+
+
+def _is_scale(corner: str, values: Array, others: Array) -> bool:
+    """Whether these ordered numbers can only be headings, such as doses or ages."""
+    steps = np.diff(values)
+    if not len(steps) or steps[0] < 0:
+        return False
+    # The round counts of a textbook rise in even steps too.
+    is_even = len(steps) > 1 and np.allclose(steps, steps[0]) and steps[0] % 10 != 0
+    counts_up = (steps == 1).all() and values[0] % 1 == 0 and values[0] <= 1
+    whole_share = (np.count_nonzero(others % 1 == 0) + 1) / (len(others) + 2)
+    is_too_round = not (values % 1).any() and whole_share ** len(values) < 1e-3
+    return bool(is_even or counts_up or is_too_round or _QUANTITY.fullmatch(corner))
 
 
 def _values(head: Head, rows: list[list[str]]) -> Array:

@@ -95,6 +95,9 @@ def complaint(column: pd.Series) -> tuple[int, str]:
     """The position of the cell that keeps `parse` from reading the column, and what is wrong."""
     cells = column.astype(object).fillna("").astype(str).str.strip().tolist()
     present = [(position, cell) for position, cell in enumerate(cells) if not is_missing(cell)]
+    signs = {re.sub(r"[-+0-9.,\s]", "", cell) for _, cell in present}
+    if len(signs) == 1 and (sign := signs.pop()) in ("%", "$", "€", "£"):
+        return present[0][0], f"{present[0][1]!r} is not a number; remove the {sign} from each cell"
     for position, cell in present:
         if not is_number(cell):
             return position, f"{cell!r} is not a number; see `missing` and `drop_rows`"

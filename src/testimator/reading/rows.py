@@ -81,7 +81,7 @@ def _take_comments(rows: Lines, layout: Layout, settings: Settings, data: Data) 
     prose = set(marked) - set(like_rows)
     like_rows = [n for n in like_rows if not (n - 1 in prose and rows[n].startswith("# "))]
     are_labels = 2 * len(like_rows) > len(rows) - len(marked) or settings.keeps_other_rows
-    if like_rows and not are_labels:
+    if like_rows and not are_labels and not _are_numbered_cases(like_rows, rows, layout):
         raise InputError(
             f"{data.source}, {named(like_rows)}: what starts with # may be a comment or a case; "
             f"add {','.join(map(str, like_rows))} to `drop_rows`, or none to keep it"
@@ -90,6 +90,16 @@ def _take_comments(rows: Lines, layout: Layout, settings: Settings, data: Data) 
     for number in comments:
         del rows[number]
     return comments
+
+
+def _are_numbered_cases(marked: list[int], rows: Lines, layout: Layout) -> bool:
+    """Where no row starts with a digit, #5 is a label and not a row that was commented out."""
+    if not layout.numeric or any(line.lstrip(' "')[:1].isdigit() for line in rows.values()):
+        return False
+    return all(
+        re.match(r"#\d", cells[0]) and all(numerals.is_number(cells[c]) for c in layout.numeric)
+        for cells in (split(rows[number], layout.separator) for number in marked)
+    )
 
 
 def _is_like_row(line: str, layout: Layout) -> bool:

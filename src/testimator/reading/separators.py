@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from testimator.errors import InputError
 from testimator.reading import numerals
 from testimator.reading.lines import Lines, is_comment, records, split
 from testimator.reading.settings import SPACES
@@ -25,13 +26,13 @@ def usual_width(lines: Lines, separator: str) -> int:
     return width if width and widths[width] >= max(min(2, len(lines)), widths[1] / 3) else 1
 
 
-def find(head: list[str]) -> str | None:
+def find(head: list[str], source: str) -> str | None:
     """The mark that splits these lines most like a table; None for a single column."""
     ranks = {mark: _rank(records(head, mark)[0], mark) for mark in SEPARATORS}
     most = max(count for count, _ in ranks.values())
     regular = [mark for mark, (count, _) in ranks.items() if count and count >= 0.6 * most]
     best = max(regular, key=lambda mark: ranks[mark][1], default=None)
-    return None if best == "," and _is_one_column_with_decimal_commas(head) else best
+    return _unless_decimal_commas(head, source) if best == "," else best
 
 
 def _rank(lines: Lines, separator: str) -> tuple[int, tuple[bool, ...]]:
@@ -51,8 +52,8 @@ def _rank(lines: Lines, separator: str) -> tuple[int, tuple[bool, ...]]:
 
 def _holds_several(cell: str, separator: str) -> bool:
     """Whether another mark would cut numbers or quotations out of the cell."""
-    if numerals.is_number(cell):
-        return False
+    if numerals.is_number(cell):  # Where spaces group digits, commas mark decimals.
+        return separator == "," and " " in cell
     if re.search(r'"[ ,;\t|]"', cell):
         return True
     numbers = list(filter(numerals.is_number, words := cell.split()))
@@ -63,11 +64,30 @@ def _holds_several(cell: str, separator: str) -> bool:
     return len(pieces) > 1 and any(map(numerals.is_number, pieces))
 
 
-def _is_one_column_with_decimal_commas(head: list[str]) -> bool:
-    """Under one heading, `1,5` is a number and not two."""
-    cells = [line.strip() for line in head if line.strip() and not is_comment(line)]
-    start = next((i for i, cell in enumerate(cells) if numerals.is_number(cell)), 0)
-    if start == 0 or len(split(cells[start - 1], ",")) > 1:
-        return False
-    is_number = [numerals.is_number(cell) or numerals.is_missing(cell) for cell in cells[start:]]
-    return sum(is_number) > 0.7 * len(is_number)
+def _unless_decimal_commas(head: list[str], source: str) -> str | None:
+    """`1,5` is one number and not two, if the headings above it have no comma between them."""
+    lines = [line.strip() for line in head if line.strip() and not is_comment(line)]
+    cells = [[line] if numerals.is_number(line) else line.split() for line in lines]
+    fits = list(map(_has_commas_only_in_numbers, cells))
+    # A title such as `Table 1` fits too, but the headings below it do not.
+    start = next((row for row in range(len(fits)) if all(fits[row : row + 2])), 0)
+    if sum(fits[start:]) <= 0.7 * len(fits[start:]):
+        return ","
+    width = len(cells[start])
+    if start == 0:
+        # In `plot 1,5`, the 1 is needed to tell the rows apart.
+        labels = {row[0] for row in cells}
+        if width > 1 and {len(row) for row in cells} == {width} and len(labels) == len(cells) > 2:
+            raise InputError(
+                f"{source}: in {lines[0]!r}, a comma may part cells or mark decimals; "
+                "set `separator` to comma or to space"
+            )
+        return ","
+    if len(split(lines[start - 1], ",")) > 1:
+        return ","
+    return None if width == 1 else SPACES if len(cells[start - 1]) == width else ","
+
+
+def _has_commas_only_in_numbers(cells: list[str]) -> bool:
+    others = [cell for cell in cells if not (numerals.is_number(cell) or numerals.is_missing(cell))]
+    return cells[-1] not in others and not any("," in cell for cell in others)

@@ -45,6 +45,8 @@ class Settings:
     """Rows as messages name them: by their number in a file, by their index in a data frame."""
     keeps_other_rows: bool
     """Whether `drop_rows` says none, alone or after some rows."""
+    spelt: int | None = None
+    """The place of a column that is wanted as labels, so that its spelling must be kept."""
 
     @classmethod
     def of(cls, reading: Reading) -> "Settings":

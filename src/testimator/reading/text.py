@@ -3,6 +3,8 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +36,8 @@ def _decode(content: bytes, data: Data) -> tuple[list[str], str]:
     """The lines, and their encoding."""
     from bs4.dammit import UnicodeDammit
 
-    decoded = UnicodeDammit(content or b"\n", user_encodings=["utf-8", "windows-1252"])
+    # Latin-1 reads any bytes, so that labels in another encoding stay different from each other.
+    decoded = UnicodeDammit(content or b"\n", user_encodings=["utf-8", "windows-1252", "latin-1"])
     text = decoded.unicode_markup or ""
     if "\0" in text:
         formats = ".xlsx, .xls, .ods, .parquet, .dta or .sav"
@@ -52,7 +55,7 @@ def _find_layout(text: list[str], settings: Settings, data: Data) -> tuple[Layou
     for index, line in enumerate(head):
         if re.fullmatch(r"Data:( +[a-z]\w*)+\s*", line):
             skipped, head[index] = index, line.removeprefix("Data:")
-    separator = settings.separator or separators.find(head[skipped:]) or "\t"
+    separator = settings.separator or separators.find(head[skipped:], data.source) or "\t"
     found = lines.records([""] * skipped + head[skipped:], separator)[0]
     sample = {n: line for n, line in found.items() if str(n) not in settings.drop_rows}
     return layout.find(sample, separator, settings, data.source), sample
@@ -186,4 +189,13 @@ def _fill(
     cells = [pd.Series(column, index, copy=False) for column in parsed]
     data.decimal = settings.decimal or parser.decimal or columns.decimal_mark(cells, found, data)
     data.na_is_missing = parser.has_na
-    columns.fill(data, cells, found, settings.missing)
+    names = columns.fill(data, cells, found, settings.missing)
+    path = Path(data.source).absolute()
+    for place in parser.measured & names.keys():
+        data.unspelt[names[place]] = partial(_read_again, path, replace(settings, spelt=place))
+
+
+def _read_again(path: Path, settings: Settings) -> Data:
+    data = Data(pd.DataFrame(), str(path))
+    read(path, settings, data)
+    return data

@@ -1,16 +1,17 @@
 """A sheet of a workbook. Its cells keep their types."""
 
 import datetime
+import re
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from testimator.errors import listing
+from testimator.errors import InputError, listing
 from testimator.reading import columns, layout, numerals, rows
 from testimator.reading.data import Data, loosely
-from testimator.reading.lines import UNIT_SEPARATOR, is_blank
+from testimator.reading.lines import UNIT_SEPARATOR, Lines, is_blank
 from testimator.reading.settings import Settings
 
 HEAD_ROWS = 400
@@ -24,16 +25,24 @@ def read(path: Path, settings: Settings, data: Data) -> None:
     except CalamineError as error:
         raise data.error(f"the workbook cannot be opened: {error}") from error
     # The layout is found as in a text file; the values are then taken from the grid.
-    joined = (UNIT_SEPARATOR.join(map(_shown, row)) for row in grid)
-    lines = {n: line for n, line in enumerate(joined, 1) if not is_blank(line, UNIT_SEPARATOR)}
-    last = max(settings.header or 0, min(lines, default=0)) + HEAD_ROWS
-    head = {n: lines[n] for n in lines if n < last and str(n) not in settings.drop_rows}
-    found = layout.find(head, UNIT_SEPARATOR, settings, data.source)
+    lines = _lines(grid)
+    found = _layout(lines, settings, data)
     body = list(rows.body(lines, found, settings, data))
     cells = zip(*(grid[number - 1] for number in body), strict=True)
     parsed = [_column(list(column), pd.Index(body), settings) for column in cells]
     data.decimal = settings.decimal or columns.decimal_mark(parsed, found, data)
     columns.fill(data, parsed, found, settings.missing)
+
+
+def _lines(grid: Grid) -> Lines:
+    joined = (UNIT_SEPARATOR.join(map(_shown, row)) for row in grid)
+    return {n: line for n, line in enumerate(joined, 1) if not is_blank(line, UNIT_SEPARATOR)}
+
+
+def _layout(lines: Lines, settings: Settings, data: Data) -> layout.Layout:
+    last = max(settings.header or 0, min(lines, default=0)) + HEAD_ROWS
+    head = {n: lines[n] for n in lines if n < last and str(n) not in settings.drop_rows}
+    return layout.find(head, UNIT_SEPARATOR, settings, data.source)
 
 
 def _sheet(book: CalamineWorkbook, wanted: str | None, data: Data) -> Grid:
@@ -55,6 +64,7 @@ def _sheet(book: CalamineWorkbook, wanted: str | None, data: Data) -> Grid:
         data.source += f", sheet {chosen!r}"
         if wanted is None:
             data.notice(f"Read the sheet {chosen!r} of {listing(names)}; `sheet` names another.")
+            data.other_sheets = [name for name in grids if name != chosen]
     return grids[chosen]
 
 
@@ -69,10 +79,22 @@ def _with_the_data(grids: dict[str, Grid], data: Data) -> str:
         for name, each in cells.items()
         for words in [[cell for cell in each if not _is_number(cell)]]
     }
-    fullest = max(sizes, key=sizes.__getitem__)
-    if sizes[fullest] > 2 * sizes[first]:
-        raise data.error(f"the data may be in {first!r} or {fullest!r}; name one in `sheet`")
+    for name in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        if sizes[name] > 2 * sizes[first] and _may_be_mistaken(grids[first], grids[name], data):
+            raise data.error(f"the data may be in {first!r} or {name!r}; name one in `sheet`")
     return first
+
+
+def _may_be_mistaken(one: Grid, other: Grid, data: Data) -> bool:
+    """Whether an analysis could find its columns in both. Related tables share only a key."""
+    try:
+        found = [_layout(_lines(g[:HEAD_ROWS]), Settings.of({}), data) for g in (one, other)]
+    except InputError:
+        return True
+    names = [loosely(name) for name in found[0].names]
+    shared = set(names) & {loosely(name) for name in found[1].names} - {""}
+    measured = {names[place] for place in found[0].numeric if place}
+    return not any(names) or len(shared) > 1 or bool(shared & measured)
 
 
 def _is_number(cell: Any) -> bool:
@@ -97,7 +119,21 @@ def _column(cells: list[Any], index: pd.Index, settings: Settings) -> pd.Series:
         return present.astype(float)
     if kinds and kinds <= {datetime.date, datetime.datetime}:
         return pd.to_datetime(present)
+    if sizes := [abs(cell) for cell in cells if _is_number(cell) and cell]:
+        bounds = min(sizes) / 10, max(sizes) * 10
+        cells = [_among_numbers(cell, bounds, settings.decimal) for cell in cells]
     return pd.Series([_unambiguous(cell) or None for cell in cells], index, object)
+
+
+def _among_numbers(cell: Any, bounds: tuple[float, float], decimal: str | None) -> Any:
+    """The text 3,750 as 3750 or as 3.75, if only one is of the size of its column's numbers."""
+    if not (isinstance(cell, str) and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell.strip())):
+        return cell
+    readings = {".": float(cell.replace(",", "")), ",": float(cell.replace(",", "."))}
+    if decimal:
+        return readings[decimal]
+    fitting = [value for value in readings.values() if bounds[0] <= abs(value) <= bounds[1]]
+    return fitting[0] if len(fitting) == 1 else cell
 
 
 def _is_absent(text: str, settings: Settings) -> bool:
