@@ -17,10 +17,8 @@ report: "../report/workflow.rst"
 
 
 # A job's `python` is this one, unless conda supplies another, and it imports the library in src/.
-os.environ.update(
-    PATH=os.pathsep.join([os.path.dirname(sys.executable), os.getenv("PATH", "")]),
-    PYTHONPATH=os.path.abspath("src"),
-)
+os.environ.update(PATH=os.pathsep.join([os.path.dirname(sys.executable), os.getenv("PATH", "")]))
+shell.prefix('set -euo pipefail; export PYTHONPATH="$PWD/src"; ')
 
 ENVIRONMENT = "../envs/jobs.yaml"
 SIMULATED_DRAWS = expand("results/simulated/poisson_{model}.csv", model=["full", "reduced"])
