@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from testimator import InputError
-from testimator.reading.clock import of as clock
 from testimator.reading.files import read
+from testimator.reading.order.clock import of as clock
 
 MONTHS = pd.date_range("1960-11-01", periods=150, freq="MS")
 TRADING_DAYS = pd.bdate_range("2023-12-01", periods=153).delete([16, 20, 31])

@@ -14,13 +14,13 @@ from testimator.families import strata as family
 from testimator.families.sparsity import DEFAULT_ALPHA, is_foregone, prior_decides
 from testimator.families.table import Table, TablePosterior
 from testimator.options import Option
-from testimator.reading import margins
-from testimator.reading.counts import Counts, count_complaint, invalid_counts, tabulate
-from testimator.reading.cross_tables import cross_table, stacked_tables
 from testimator.reading.data import Data
 from testimator.reading.files import as_table
 from testimator.reading.settings import Reading, Settings
-from testimator.reading.totals import without_summaries
+from testimator.reading.summaries.totals import without_summaries
+from testimator.reading.tables import margins
+from testimator.reading.tables.counts import Counts, count_complaint, invalid_counts, tabulate
+from testimator.reading.tables.cross_tables import cross_table, stacked_tables
 from testimator.results.decision import Decision, Estimates, classical_test
 from testimator.results.table import StackDecision, StrataDecision, TableDecision
 from testimator.rule import Comparison

@@ -9,9 +9,9 @@ from testimator.errors import InputError, counted, listing
 from testimator.formulas.syntax import Column, FormulaError, Node, blaming, show
 from testimator.formulas.values import Basis, Factor, Truth, Value, is_missing, numbers, take
 from testimator.formulas.variables import Variables
-from testimator.reading.clock import Clock
 from testimator.reading.data import LARGEST
-from testimator.reading.times import holds_dates
+from testimator.reading.order.clock import Clock
+from testimator.reading.order.times import holds_dates
 
 MOST_LEVELS = 1000
 

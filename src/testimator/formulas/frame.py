@@ -21,9 +21,9 @@ from testimator.formulas.terms import Formula
 from testimator.formulas.values import Basis, Factor, numbers
 from testimator.formulas.variables import Variables, is_of_time
 from testimator.least_squares import CONSTANT
-from testimator.reading import clock
-from testimator.reading.calendar import Calendar
 from testimator.reading.data import Data
+from testimator.reading.order import clock
+from testimator.reading.order.calendar import Calendar
 
 MOST_COLUMNS = 2000
 MOST_CELLS = 1e9

@@ -38,9 +38,9 @@ from testimator.formulas.values import (
     take,
     whole,
 )
-from testimator.reading.calendar import Calendar
-from testimator.reading.clock import Clock
 from testimator.reading.data import Data
+from testimator.reading.order.calendar import Calendar
+from testimator.reading.order.clock import Clock
 
 OF_TIME = ("lag", "diff", "trend", "season")
 CONDITIONAL = ("ifelse", "C", "cut", "relevel", "&", "|", "!", *COMPARISONS)

@@ -10,7 +10,7 @@ import pyarrow as pa
 from testimator.arrays import Array
 from testimator.reading import numerals
 from testimator.reading.data import Data
-from testimator.reading.layout import Layout
+from testimator.reading.layout.outline import Layout
 
 _TEXT = pd.StringDtype("pyarrow", np.nan)
 _TRUTH = {"true": 1.0, "false": 0.0}

@@ -33,7 +33,7 @@ def loosely(name: str) -> str:
 class Data:
     """`frame` has text for column names; for a file, its index is the row number there."""
 
-    frame: pd.DataFrame
+    frame: pd.DataFrame = field(default_factory=pd.DataFrame)
     source: str = "the data"
     is_file: bool = False
     has_header: bool = True

@@ -11,11 +11,10 @@ from testimator.errors import InputError
 from testimator.reading import frames, text
 from testimator.reading.data import Data
 from testimator.reading.settings import Reading, Settings
-from testimator.reading.totals import without_summaries
+from testimator.reading.summaries.totals import without_summaries
 
 MOST_BYTES = 4 * 2**30
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
-_NOTHING = pd.DataFrame()
 
 
 def as_data(source: Any, **reading: Unpack[Reading]) -> Data:
@@ -30,15 +29,15 @@ def as_table(source: Any, **reading: Unpack[Reading]) -> Data:
     settings = Settings.of(reading)
     if isinstance(source, Data):
         return source
-    data = Data(_NOTHING, rows_are_settled=settings.keeps_other_rows)
+    data = Data(rows_are_settled=settings.keeps_other_rows)
     frames.fill(data, frames.from_object(source), settings)
     return data
 
 
 def read(path: Path, **reading: Unpack[Reading]) -> Data:
     settings, suffix = Settings.of(reading), path.suffix.lower()
-    data = Data(_NOTHING, str(path), rows_are_settled=settings.keeps_other_rows)
-    data.is_file, data.has_own_types = True, suffix in frames.READERS
+    data = Data(source=str(path), is_file=True, rows_are_settled=settings.keeps_other_rows)
+    data.has_own_types = suffix in frames.READERS
     try:
         if path.stat().st_size > MOST_BYTES:
             raise data.error("the file is larger than the limit of 4 GB")

@@ -94,10 +94,10 @@ def fill(data: Data, frame: pd.DataFrame, settings: Settings) -> None:
 
 
 def _from_arrow(table: pa.Table) -> pd.DataFrame:
-    fields = [field.with_type(_convertible(field.type)) for field in table.schema]
-    for place, field in enumerate(fields):
-        if field.type != table.schema.field(place).type:
-            table = table.set_column(place, field, _cast(table.column(place), field.type))
+    for place, field in enumerate(table.schema):
+        if (kind := _convertible(field.type)) != field.type:
+            column = table.column(place).cast(kind, safe=False)
+            table = table.set_column(place, field.with_type(kind), column)
     return table.to_pandas(date_as_object=False, split_blocks=True)
 
 
@@ -107,10 +107,6 @@ def _convertible(kind: pa.DataType) -> pa.DataType:
     if pa.types.is_string_view(kind):
         return pa.large_string()
     return pa.float64() if pa.types.is_decimal(kind) else kind
-
-
-def _cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.ChunkedArray:
-    return column.cast(kind, safe=False)
 
 
 def _plain(column: pd.Series) -> pd.Series:

@@ -12,11 +12,12 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow.csv import ParseOptions
 
-from testimator.reading import columns, layout, lines, rows, separators
+from testimator.reading import columns
 from testimator.reading.bulk import Parser
 from testimator.reading.data import Data
-from testimator.reading.layout import Layout
-from testimator.reading.lines import UNIT_SEPARATOR, Lines
+from testimator.reading.layout import lines, outline, rows, separators
+from testimator.reading.layout.lines import UNIT_SEPARATOR, Lines
+from testimator.reading.layout.outline import Layout
 from testimator.reading.settings import SPACES, Settings
 
 SMALL_BYTES = 2**20
@@ -56,9 +57,8 @@ def _find_layout(text: list[str], settings: Settings, data: Data) -> tuple[Layou
         if re.fullmatch(r"Data:( +[a-z]\w*)+\s*", line):
             skipped, head[index] = index, line.removeprefix("Data:")
     separator = settings.separator or separators.find(head[skipped:], data.source) or "\t"
-    found = lines.records([""] * skipped + head[skipped:], separator)[0]
-    sample = {n: line for n, line in found.items() if str(n) not in settings.drop_rows}
-    return layout.find(sample, separator, settings, data.source), sample
+    sample = lines.records([""] * skipped + head[skipped:], separator)[0]
+    return outline.find(sample, separator, settings, data.source), sample
 
 
 def _head(text: list[str], start: int) -> list[str]:
@@ -75,8 +75,11 @@ def _head(text: list[str], start: int) -> list[str]:
 def _read_by_lines(text: list[str], settings: Settings, data: Data) -> None:
     found, _ = _find_layout(text, settings, data)
     records, spans = lines.records(text, found.separator)
-    spans = [span for span in spans if span or span.start >= found.first_row]
-    spans = [span for span in spans if str(span.start) not in settings.drop_rows]
+    spans = [
+        span
+        for span in spans
+        if (span or span.start >= found.first_row) and str(span.start) not in settings.drop_rows
+    ]
     lines.require_sound_quotations(text, spans, found.separator, found.width, data.source)
     text.clear()
     body = rows.body(records, found, settings, data)
@@ -196,6 +199,6 @@ def _fill(
 
 
 def _read_again(path: Path, settings: Settings) -> Data:
-    data = Data(pd.DataFrame(), str(path))
+    data = Data(source=str(path))
     read(path, settings, data)
     return data

@@ -9,9 +9,10 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from testimator.errors import InputError, listing
-from testimator.reading import columns, layout, numerals, rows
+from testimator.reading import columns, numerals
 from testimator.reading.data import Data, loosely
-from testimator.reading.lines import UNIT_SEPARATOR, Lines, is_blank
+from testimator.reading.layout import outline, rows
+from testimator.reading.layout.lines import UNIT_SEPARATOR, Lines, is_blank
 from testimator.reading.settings import Settings
 
 HEAD_ROWS = 400
@@ -39,10 +40,10 @@ def _lines(grid: Grid) -> Lines:
     return {n: line for n, line in enumerate(joined, 1) if not is_blank(line, UNIT_SEPARATOR)}
 
 
-def _layout(lines: Lines, settings: Settings, data: Data) -> layout.Layout:
+def _layout(lines: Lines, settings: Settings, data: Data) -> outline.Layout:
     last = max(settings.header or 0, min(lines, default=0)) + HEAD_ROWS
-    head = {n: lines[n] for n in lines if n < last and str(n) not in settings.drop_rows}
-    return layout.find(head, UNIT_SEPARATOR, settings, data.source)
+    head = {n: lines[n] for n in lines if n < last}
+    return outline.find(head, UNIT_SEPARATOR, settings, data.source)
 
 
 def _sheet(book: CalamineWorkbook, wanted: str | None, data: Data) -> Grid:
@@ -70,15 +71,13 @@ def _sheet(book: CalamineWorkbook, wanted: str | None, data: Data) -> Grid:
 
 def _with_the_data(grids: dict[str, Grid], data: Data) -> str:
     """The first sheet that is largely numbers, unlike a cover or codebook."""
-    cells = {name: [c for row in grid for c in row if c != ""] for name, grid in grids.items()}
-    numbers = {name: sum(map(_is_number, each)) for name, each in cells.items()}
+    numbers, sizes = {}, {}
+    for name, grid in grids.items():
+        words = [cell for row in grid for cell in row if cell != "" and not _is_number(cell)]
+        numbers[name] = sum(_is_number(cell) for row in grid for cell in row)
+        # Data repeat their words; notes do not.
+        sizes[name] = numbers[name] + len(words) - len(set(words))
     first = next(name for name in grids if 10 * numbers[name] >= max(numbers.values()))
-    # Data repeat their words; notes do not.
-    sizes = {
-        name: numbers[name] + len(words) - len(set(words))
-        for name, each in cells.items()
-        for words in [[cell for cell in each if not _is_number(cell)]]
-    }
     for name in sorted(sizes, key=sizes.__getitem__, reverse=True):
         if sizes[name] > 2 * sizes[first] and _may_be_mistaken(grids[first], grids[name], data):
             raise data.error(f"the data may be in {first!r} or {name!r}; name one in `sheet`")

@@ -8,7 +8,7 @@ import numpy as np
 from testimator.arrays import Array
 from testimator.errors import InputError, counted
 from testimator.reading.data import Data
-from testimator.reading.times import Scale, holds_dates, scales
+from testimator.reading.order.times import Scale, holds_dates, scales
 
 LONGEST_SEASON = 53
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from testimator.arrays import Array
 from testimator.reading import numerals
-from testimator.reading.head import MOST_ROWS_ABOVE, Head
-from testimator.reading.lines import is_comment
+from testimator.reading.layout.head import MOST_ROWS_ABOVE, Head
+from testimator.reading.layout.lines import is_comment
 from testimator.reading.settings import SPACES
 
 _QUANTITY = re.compile(

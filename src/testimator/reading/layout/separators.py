@@ -5,7 +5,7 @@ from collections import Counter
 
 from testimator.errors import InputError
 from testimator.reading import numerals
-from testimator.reading.lines import Lines, is_comment, records, split
+from testimator.reading.layout.lines import Lines, is_comment, records, split
 from testimator.reading.settings import SPACES
 
 SEPARATORS = ("\t", ";", "|", ",", SPACES)
@@ -39,12 +39,13 @@ def _rank(lines: Lines, separator: str) -> tuple[int, tuple[bool, ...]]:
     """How many lines have the usual width, and what speaks for the mark, the weightiest first."""
     if (width := usual_width(lines, separator)) <= 1:
         return 0, ()
-    rows = [row for line in _plain(lines) if len(row := split(line, separator)) == width]
+    plain = _plain(lines)
+    rows = [row for line in plain if len(row := split(line, separator)) == width]
     sample = rows[: max(5, SAMPLE_CELLS // width)]
     has_numbers = [any(map(numerals.is_number, row)) for row in sample]
     has_header = not all(has_numbers[:3]) and 2 * sum(has_numbers[-10:]) >= len(sample[-10:])
     unsplit = sum(any(_holds_several(cell, separator) for cell in row) for row in sample)
-    splits_first_line = len(split(_plain(lines)[0], separator)) == width
+    splits_first_line = len(split(plain[0], separator)) == width
     is_words = not any(has_numbers) and splits_first_line and separator != SPACES
     is_whole = 2 * unsplit < len(sample)
     return len(rows), (has_header, is_whole, is_words)

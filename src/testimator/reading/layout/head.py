@@ -5,8 +5,8 @@ import re
 from collections import Counter
 
 from testimator.reading import numerals
-from testimator.reading.lines import Lines, is_comment, split
-from testimator.reading.separators import usual_width
+from testimator.reading.layout.lines import Lines, is_comment, split
+from testimator.reading.layout.separators import usual_width
 
 MOST_ROWS_ABOVE = 60
 _UNIT = re.compile(

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from testimator.arrays import Array
-from testimator.reading.clock import Clock
 from testimator.reading.data import Data
-from testimator.reading.times import scales
+from testimator.reading.order.clock import Clock
+from testimator.reading.order.times import scales
 
 
 @dataclass(frozen=True)

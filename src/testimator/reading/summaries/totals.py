@@ -9,8 +9,8 @@ from testimator.arrays import Array
 from testimator.errors import InputError, listing
 from testimator.reading import columns, numerals
 from testimator.reading.data import LARGEST, Data
-from testimator.reading.looks import Labels
-from testimator.reading.summaries import Search
+from testimator.reading.summaries.looks import Labels
+from testimator.reading.summaries.search import Search
 
 MOST_CELLS = 3e6
 """Of a larger table, a few columns are evidence enough."""

@@ -5,8 +5,8 @@ import re
 from testimator.errors import InputError, counted, listing
 from testimator.reading import numerals
 from testimator.reading.data import Data
-from testimator.reading.layout import Layout
-from testimator.reading.lines import Lines, is_comment, named, split
+from testimator.reading.layout.lines import Lines, is_comment, named, split
+from testimator.reading.layout.outline import Layout
 from testimator.reading.settings import SPACES, Settings
 
 
@@ -81,7 +81,7 @@ def _take_comments(rows: Lines, layout: Layout, settings: Settings, data: Data) 
     prose = set(marked) - set(like_rows)
     like_rows = [n for n in like_rows if not (n - 1 in prose and rows[n].startswith("# "))]
     are_labels = 2 * len(like_rows) > len(rows) - len(marked) or settings.keeps_other_rows
-    if like_rows and not are_labels and not _are_numbered_cases(like_rows, rows, layout):
+    if like_rows and not (are_labels or _are_numbered_cases(like_rows, rows, layout)):
         raise InputError(
             f"{data.source}, {named(like_rows)}: what starts with # may be a comment or a case; "
             f"add {','.join(map(str, like_rows))} to `drop_rows`, or none to keep it"

@@ -9,8 +9,14 @@ import pandas as pd
 
 from testimator.arrays import Array
 from testimator.reading import numerals
-from testimator.reading.counts import COUNT_NAMES, Counts, read_counts, require_few_cells, strata_of
 from testimator.reading.data import ROW_LABELS, Data
+from testimator.reading.tables.counts import (
+    COUNT_NAMES,
+    Counts,
+    read_counts,
+    require_few_cells,
+    strata_of,
+)
 
 _LONG = "name the rows and columns to cross"
 

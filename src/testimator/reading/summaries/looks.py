@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from testimator.reading import numerals
-from testimator.reading.evidence import BY_NAME, Statistic, total
+from testimator.reading.summaries.evidence import BY_NAME, Statistic, total
 
 _AVERAGE = re.compile(r"\b(mean|average|avg)\b", re.IGNORECASE)
 

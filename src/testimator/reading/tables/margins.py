@@ -6,8 +6,8 @@ import numpy as np
 
 from testimator.arrays import Array
 from testimator.errors import listing
-from testimator.reading.counts import Counts
 from testimator.reading.data import Data
+from testimator.reading.tables.counts import Counts
 
 SIDES = ("stratum", "row", "column")
 DOUBTFUL, PLAIN = 1e-2, 1e-4

@@ -3,7 +3,7 @@
 import numpy as np
 
 from testimator.arrays import Array
-from testimator.reading.evidence import (
+from testimator.reading.summaries.evidence import (
     EVERY,
     USUAL,
     Evidence,
@@ -14,7 +14,7 @@ from testimator.reading.evidence import (
     weigh,
     zeroed,
 )
-from testimator.reading.looks import Labels, Look
+from testimator.reading.summaries.looks import Labels, Look
 
 EDGE = 10
 """The most rows in a block of summaries at either end."""

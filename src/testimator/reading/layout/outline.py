@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from testimator.errors import InputError
-from testimator.reading import headings
-from testimator.reading.head import Head
-from testimator.reading.lines import Lines, is_comment
+from testimator.reading.layout import headings
+from testimator.reading.layout.head import Head
+from testimator.reading.layout.lines import Lines, is_comment
 from testimator.reading.settings import NO_HEADER, Settings
 
 
@@ -27,9 +27,13 @@ class Layout:
 def find(lines: Lines, separator: str, settings: Settings, source: str) -> Layout:
     """The layout of a table whose first lines are these."""
     given = settings.header
-    if given and given not in lines:
-        raise InputError(f"{source}: row {given} is empty, so it cannot be the header")
-    below = {number: line for number, line in lines.items() if number >= (given or 0)}
+    if given and (given not in lines or str(given) in settings.drop_rows):
+        raise InputError(f"{source}: row {given} is empty or dropped, so it cannot be the header")
+    below = {
+        number: line
+        for number, line in lines.items()
+        if number >= (given or 0) and str(number) not in settings.drop_rows
+    }
     head = Head(below, separator, settings.missing)
     header: int | None
     if given:

@@ -1,0 +1,1 @@
+"""The order of the rows: their `times`, a `clock` of units and gaps, and its `calendar`."""
