@@ -179,6 +179,7 @@ def test_options_settle_what_is_in_doubt(save, content, options, expected):
         ({"separator": "ab"}, "separator must be one mark"),
         ({"decimal": ";"}, "decimal must be one of"),
         ({"drop_rows": "7"}, "no such row"),
+        ({"drop_rows": "2-3"}, "list their numbers"),
         ({"sheet": "data"}, "a text file has no use for `sheet`"),
     ],
 )
@@ -231,6 +232,7 @@ def test_where_one_reading_fits_nothing_is_asked(save, content, name, values):
         ("g,y\n1a,1\n2a,2\n#3a,9\n4a,3\n", "`drop_rows`"),
         ("g\ty\na\t3,750\nb\t2\n", "`decimal`"),
         ("a 2,5\nb 3,5\nc 4,25\n", "`separator`"),
+        ("x:y\n1:2\n3:4\n", "`separator`"),
         ("g,y\na,5%\nb,7.5%\n", "remove the % from each cell"),
     ],
 )

@@ -96,7 +96,13 @@ class Data:
             hints = []
             if self.other_sheets:
                 hints.append(f"if the data are in {listing(self.other_sheets)}, set `sheet`")
-            if not (self.has_own_types or close):
+            if (
+                not self.has_own_types
+                and re.search(r"[,;:|]", self.names[0])
+                and not self.names[1:]
+            ):
+                hints.append("if that is several, give the mark between them in `separator`")
+            elif not (self.has_own_types or close):
                 hints.append("if the headings are in another row, name it in `header`")
             cause = f"no column {name!r}. {guess}{header}The columns are {listing(self.names, 20)}"
             raise self.error("; ".join([cause, *hints]))

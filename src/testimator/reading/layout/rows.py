@@ -56,7 +56,8 @@ def _chosen_rows(lines: Lines, settings: Settings, data: Data) -> list[int]:
     """Those that `drop_rows` names."""
     chosen = settings.drop_rows
     if absent := sorted(row for row in chosen if not (row.isdecimal() and int(row) in lines)):
-        raise data.error(f"`drop_rows` names {listing(absent)}, but no such row holds anything")
+        hint = "" if "".join(absent).isdecimal() else "; list their numbers, as in 3,4,5"
+        raise data.error(f"`drop_rows` names {listing(absent)}, but no such row is filled{hint}")
     if chosen:
         data.notice(f"Dropped {named(map(int, chosen))}, as asked.")
     return list(map(int, chosen))
