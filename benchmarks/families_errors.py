@@ -14,11 +14,17 @@ from scipy.special import expit, rel_entr
 from shared import show
 
 import testimator
+from testimator.analyses._likelihood import flat_problem
+from testimator.analyses.search import Scope
 from testimator.families.exponential import Sample
+from testimator.formulas.frame import ModelFrame
+from testimator.formulas.models import Models
 from testimator.glm import estimation, integration
 from testimator.glm.design import Design
 from testimator.glm.newton import maximise
 from testimator.glm.problem import FAMILIES
+from testimator.reading.files import as_data
+from testimator.submodels import entropy
 
 rng = np.random.default_rng(7)
 
@@ -72,21 +78,46 @@ def check():
         show(name, n, len(found), np.mean(list(map(bool, found))), str(named))
 
 
-def search():
-    agreed = []
-    for run in range(40):
-        n, family = (60, 150, 400)[run % 3], ("binomial", "poisson")[run % 2]
-        x = rng.standard_normal((n, 8)) + rng.standard_normal((n, 1)) * (run % 4 > 1)
-        x[:, :2], x[:, 2] = rng.random((n, 2)) < 0.12, np.exp(x[:, 2] / 1.5)
-        eta = (x - x.mean(axis=0)) @ (rng.standard_normal(8) * (rng.random(8) < 0.5)) / 2
-        y = rng.binomial(1, expit(eta)) if family == "binomial" else rng.poisson(np.exp(eta - 0.5))
-        data = pd.DataFrame(x).add_prefix("x").assign(y=y)
-        with suppress(testimator.InputError):
-            best, every = (
-                testimator.search(data, "y ~ .", top=k, family=family) for k in (10, 256)
-            )
-            agreed.append(best.models == every.models[:10])
-    show("agree", sum(agreed), "of", len(agreed))
+HARD = {
+    "plain": {},
+    "correlation .95": {"correlation": 0.95},
+    "nearly separated": {"strength": 3},
+    "25 rows": {"n": 25},
+    "rare events": {"n": 200, "level": -3},
+    "skewed predictors": {"skewed": 4},
+    "rare dummies": {"dummies": 3},
+    "factors, interactions": {"n": 100, "terms": "f + g + x0 * x1 + x2 + f:x2"},
+}
+
+
+def hard_case(family, n=60, correlation=0.3, strength=0.6, level=0, skewed=0, dummies=0, terms=""):
+    x = (1 - correlation) ** 0.5 * rng.normal(size=(n, 6)) + correlation**0.5 * rng.normal(size=(n, 1))
+    x[:, :skewed], x[:, :dummies] = np.exp(x[:, :skewed]), rng.random((n, dummies)) < 0.1
+    signal = x @ (rng.standard_normal(6) * (np.arange(6) % 2))
+    eta = level + strength * (signal - signal.mean()) / signal.std()
+    y = rng.binomial(1, expit(eta)) if family == "binomial" else rng.poisson(np.exp(eta - strength))
+    data = pd.DataFrame(x).add_prefix("x")
+    factors = {"f": rng.choice(list("abc"), n), "g": rng.choice(list("abcd"), n)}
+    return data.assign(y=y, **factors), "y ~ " + (terms or " + ".join(data.columns))
+
+
+def search(runs=10):
+    """The gap is the most by which a listed loss exceeds the true one of its rank."""
+    show("design", "searches", "agree", "gap")
+    for name, design in HARD.items():
+        gaps = []
+        for family in ("binomial", "poisson") * (int(runs) // 2):
+            data, full = hard_case(family, **design)
+            models = Models(ModelFrame(as_data(data), [full], family=family))
+            with suppress(testimator.InputError):
+                space = Scope.of(models, [], spare_rows=0).space
+                problem = flat_problem(models, space.full)
+                *some, every = (
+                    [model.reported_loss for model in entropy.search(problem, space, "exact", k).ranked]
+                    for k in (1, 3, 10, space.count)
+                )
+                gaps += [np.subtract(best, every[: len(best)]).max() for best in some]
+        show(name, len(gaps), sum(gap < 1e-6 for gap in gaps), max(gaps))
 
 
 def series():
@@ -117,4 +148,4 @@ def expected():
 
 
 if __name__ == "__main__":
-    {part.__name__: part for part in (check, search, series, expected)}[sys.argv[1]]()
+    {part.__name__: part for part in (check, search, series, expected)}[sys.argv[1]](*sys.argv[2:])

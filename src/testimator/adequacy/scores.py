@@ -8,12 +8,15 @@ from functools import cached_property
 import numpy as np
 from scipy import special
 
-from testimator.adequacy.auxiliary import REDUNDANT, stacked, standardise, sweep
+from testimator.adequacy.auxiliary import stacked, standardise, sweep
 from testimator.adequacy.battery import FARTHEST, MOST_PREDICTORS, ROWS_PER_PREDICTOR
 from testimator.adequacy.calibration import Findings, Test
 from testimator.adequacy.layout import Layout
 from testimator.arrays import Array, Numbers, squared_norm
-from testimator.glm.newton import Fit
+from testimator.glm.newton import Fit, last_move
+
+CERTAIN = 40
+"""A row whose linear predictor is past this must not set the scale for the others."""
 
 LINK = Test("mean: powers of the fit", "linearity")
 SQUARES = Test("mean: squared predictors", "linearity")
@@ -39,6 +42,8 @@ class Scores:
         self.cumulant, self.mean, variance = fit.moments
         self.variance = np.maximum(variance * weights, 1e-100)
         self.residuals = (self.sample.y - self.mean) * weights
+        # A probe with no more than this share outside the model's span lies within it.
+        self._redundant = 5 * last_move(self.sample)
 
     @cached_property
     def pearson(self) -> Array:
@@ -61,7 +66,7 @@ class Scores:
         offset, columns = self.sample.offset, self.design.columns
         has_offset = bool(np.ptp(offset))
         linear = self.fit.eta - offset if has_offset else self.fit.eta
-        signal = bounded(linear)
+        signal = bounded(np.clip(linear, -CERTAIN, CERTAIN))
         signal *= np.ptp(linear, axis=-1, keepdims=True) > 1e-9
         square = signal * signal
         probes = {LINK: [square, square * signal] + [offset] * has_offset}
@@ -88,7 +93,7 @@ class Scores:
             gram, crossed = gram + weighted @ some.mT, crossed + weighted @ block.T
             scores = scores + (some @ self.residuals[..., rows, None])[..., 0]
         inside = crossed @ self._whitener.mT
-        floors = REDUNDANT * np.diagonal(gram, axis1=-2, axis2=-1)
+        floors = self._redundant * np.diagonal(gram, axis1=-2, axis2=-1)
         explained, count = sweep(gram - inside @ inside.mT, scores, floors)
         count = np.where((count > 0) & (count < self.df), count, np.nan)
         if self.is_binary:
@@ -147,7 +152,7 @@ class Scores:
         whole = np.vecdot(weight**2, spread)
         crossed = sum(covariances[..., rows, None].mT @ block.T for rows, block in self.design)
         left = whole - squared_norm(crossed @ self._whitener.mT)[..., 0]
-        left = np.where(left > REDUNDANT * whole, left, np.nan)
+        left = np.where(left > self._redundant * whole, left, np.nan)
         z = np.vecdot(weight, (self.sample.y == 0) - chance) / np.sqrt(left)
         return z, _upper_tail(z, np.vecdot(weight**3, spread * (1 - 2 * chance)) / whole**1.5)
 

@@ -20,6 +20,10 @@ from testimator.glm.problem import FAMILIES, NoEstimate, Problem
 from testimator.least_squares import CONSTANT, Model
 
 LOSS = "entropy"
+EXTREME = 1e6
+"""Times a column's usual spread."""
+WIDEST_OFFSET = 30
+"""No real exposures differ by more, on the log scale."""
 
 
 def family_for(family: str, loss: str = "fit") -> str:
@@ -66,9 +70,15 @@ def flat_problem(models: Models, largest: Model, has_prior: bool | None = False)
 
 
 def _not_converged(frame: ModelFrame) -> InputError:
+    advice = "look for an extreme value in a predictor or the weights, or for too small an n0"
+    for name, column in zip(frame.names, frame.columns, strict=True):
+        low, high = np.quantile(column, [0.1, 0.9])
+        if np.ptp(column) > EXTREME * (high - low) > 0:
+            advice = f"{name} has the extreme value {column[np.abs(column - low).argmax()]:.6g}"
+    if frame.offset is not None and np.ptp(frame.offset) > WIDEST_OFFSET:
+        advice = f"its offset spans {np.ptp(frame.offset):.3g}: an exposure needs offset(log(...))"
     return frame.data.error(
-        f"the {frame.family} fit of {frame.response_name} does not converge; look for an extreme "
-        "value in a predictor, the offset or the weights, or for too small an n0"
+        f"the {frame.family} fit of {frame.response_name} does not converge; {advice}"
     )
 
 

@@ -31,6 +31,7 @@ def normal_contest(models: Models, n0: Any, at: Any) -> tuple[list[str], Contest
     frame, prior = models.frame, Prior(None if n0 is None else options.grid("n0", n0))
     # A flat prior's variance is finite only with three spare rows.
     formulas, candidates = arrange(models, spare_rows=3 if n0 is None else 1)
+    models.require_rows(repr(formulas[0]), 1, 2)
     point = None if at is None else frame.recipe.point(options.pairs("at", at), frame.data)
     return formulas, Contest(candidates, models.response, prior, point)
 
@@ -49,5 +50,4 @@ def arrange(models: Models, spare_rows: int) -> tuple[list[str], Candidates]:
             raise InputError(f"a chain needs nested models, and {below!r} is not within {above!r}")
     largest = full[1].union(ranked[1][1])
     models.require_rows("the union of the models", largest.size, spare_rows)
-    models.require_rows(repr(full[0]), 1, 2)
     return [text for text, _ in ranked], Candidates([model for _, model in ranked], largest)

@@ -12,6 +12,11 @@ FAMILIES = ("normal", "binomial", "poisson", "quasibinomial", "quasipoisson")
 ROUNDED_SHARE = 0.0051
 """How far a proportion written with two decimals can be from the true one."""
 
+RATES = "; for a rate, model the count with offset(log(exposure)), or use the family quasipoisson"
+SUCCESSES = (
+    "; give counts as cbind(successes, failures), or name the success, as in I(y == 2) ~ x"
+)
+
 
 class Responses:
     """`refuse(cause, row)` makes the error for a row among those used; `notice` tells the user."""
@@ -38,7 +43,7 @@ class Responses:
             raise self.refuse(f"{value.levels[value.codes[0]]!r} is not a number{advice}", 0)
         y = numbers(value)
         if self.family != "normal":
-            self._require_counts(y)
+            self._require_counts(y, RATES)
         elif y[0] in (0, 1) and ((y == 0) | (y == 1)).all():
             self.notice(f"{self.name} is only ever 0 or 1: the family binomial may suit it better.")
         return y, weights
@@ -48,10 +53,10 @@ class Responses:
             row = int(holds.argmin())
             raise self.refuse(cause.replace("{}", f"{values[row]:.10g}", 1), row)
 
-    def _require_counts(self, counts: Array) -> None:
+    def _require_counts(self, counts: Array, advice: str = "") -> None:
         self._require(counts >= 0, counts, f"the count {{}} in {self.name} is negative")
         if not self.family.startswith("quasi"):
-            cause = f"the count {{}} in {self.name} is not a whole number"
+            cause = f"the count {{}} in {self.name} is not a whole number{advice}"
             self._require(_is_whole(counts), counts, cause)
 
     def _binomial(self, value: Value, weights: Array | None) -> tuple[Array, Array | None]:
@@ -65,7 +70,7 @@ class Responses:
         else:
             y = self._two_words(value) if isinstance(value, Factor) else numbers(value)
         cause = f"the value {{}} of {self.name} is not 0 or 1, nor a proportion between them"
-        self._require((y >= 0) & (y <= 1), y, f"{cause}; name the success, as in I(y == 2) ~ x")
+        self._require((y >= 0) & (y <= 1), y, cause + SUCCESSES)
         if self.family == "binomial":
             self._require_trials(y, weights)
         return y, weights

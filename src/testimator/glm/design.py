@@ -27,12 +27,15 @@ class Design:
         self._stored = list(self._made()) if n * self.size <= MOST_STORED else None
 
     @classmethod
-    def of(cls, columns: Sequence[Array], model: Model, may_mix: bool = True) -> "Design":
+    def of(
+        cls, columns: Sequence[Array], medians: Array, model: Model, may_mix: bool = True
+    ) -> "Design":
         """`columns` are those of the model's triangle, with the constant first."""
+        own, n = [columns[c] for c in model.columns], len(columns[0])
         root = model.root / np.linalg.norm(model.root, axis=0)
-        is_collinear = may_mix and model.size > 1 and np.linalg.cond(root) > MOST_CONDITION
-        mix = model.inverse_root if is_collinear else None
-        return cls([columns[c] for c in model.columns], model.centre, mix, len(columns[0]))
+        if may_mix and model.size > 1 and np.linalg.cond(root) > MOST_CONDITION:
+            return cls(own, model.centre, model.inverse_root, n)
+        return cls(own, medians[model.columns] * model.has_intercept, None, n)
 
     @classmethod
     def plain(cls, matrix: Array) -> "Design":
@@ -61,6 +64,12 @@ class Design:
     def times(self, effects: Array) -> Array:
         return np.concatenate([effects @ block for _, block in self], axis=-1)
 
+    @property
+    def has_full_rank(self) -> bool:
+        gram = sum((block @ block.T for _, block in self), np.zeros((self.size, self.size)))
+        lengths = np.sqrt(gram.diagonal())
+        return bool(lengths.all() and np.linalg.cond(gram / np.outer(lengths, lengths)) < 1e10)
+
     @cached_property
     def reach(self) -> Array:
         """The largest size of each working column, which bounds what a step does to any row."""
@@ -75,6 +84,12 @@ class Design:
         mapping = np.eye(self.size) if self.mix is None else self.mix.copy()
         mapping[:1] -= self.centre @ mapping
         return mapping
+
+
+def medians_of(columns: Sequence[Array]) -> Array:
+    """Rough centres for all but the constant. One extreme value would carry a mean away."""
+    some = slice(None, None, 1 + len(columns[0]) // 200)
+    return np.array([0.0, *(np.median(column[some]) for column in columns[1:])])
 
 
 def _ends(column: Array) -> tuple[float, float]:

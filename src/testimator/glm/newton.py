@@ -18,9 +18,6 @@ MOST_STEPS = 200
 MANY_ROWS = 100_000
 PILOT_ROWS = 60_000
 
-SETTLED, SETTLED_IN_MANY_ROWS = 1e-7, 1e-4
-"""In the last step no column moves any row by more than this; the error left is its square."""
-
 FLAT = 3e-12
 """Long steps that gain this share of the sample's information will find no maximum."""
 
@@ -42,6 +39,10 @@ class Fit:
     @cached_property
     def eta(self) -> Array:
         return self.design.times(self.effects) + self.sample.offset
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.sample.log_likelihood(self.eta)
 
     @cached_property
     def moments(self) -> Array:
@@ -73,19 +74,17 @@ class Fit:
         return self.design.to_coefficients @ self.inverse_root
 
 
-def maximise(design: Design, sample: Sample, start: Array | None = None) -> Fit:
+def maximise(design: Design, sample: Sample, start: Array | None = None, has_maximum: bool = False) -> Fit:
     """A step that does not climb is halved. Each response of a batch stops by itself."""
     y = np.atleast_2d(sample.y)
-    is_large = design.n >= MANY_ROWS and sample.y.ndim == 1
     if start is None:
-        start = _from_pilot(design, sample) if is_large else _first_guess(design, sample)
+        start = _from_pilot(design, sample) if _is_large(sample) else _first_guess(design, sample)
     batch, size = len(y), design.size
     effects = np.array(np.broadcast_to(start, (batch, size)))
     step, runaway = np.zeros((2, batch, size))
     information, height = np.zeros((batch, size, size)), np.full(batch, -np.inf)
     converged, idle, going = np.zeros(batch, bool), np.zeros(batch, int), np.arange(batch)
-    settled = SETTLED_IN_MANY_ROWS if is_large else SETTLED
-    flat = min(FLAT * _events(sample), 1e-6)
+    settled, flat = last_move(sample), min(FLAT * _events(sample), 1e-6)
     for _ in range(MOST_STEPS):
         active = sample.with_response(y if len(going) == batch else y[going])
         reached, score, curvature = _evaluate(design, active, effects[going] + step[going])
@@ -99,7 +98,7 @@ def maximise(design: Design, sample: Sample, start: Array | None = None) -> Fit:
         step[moved] = _newton_step(curvature[rose], score)
         length, gain = _length(design, step[moved]), np.vecdot(step[moved], score)
         # One far-out row can make a single step look long, but not several in a row.
-        idle[moved] = (idle[moved] + 1) * ((length > 0.1) & (np.abs(gain) < flat))
+        idle[moved] = (idle[moved] + 1) * ((length > 0.1) & (np.abs(gain) < flat) & (not has_maximum))
         is_still = (np.abs(gain) < 1e-10 * flat) & (idle[moved] < 2)
         done, lost = moved[(length < settled) | is_still], moved[idle[moved] > 2]
         effects[done] += step[done]
@@ -109,6 +108,18 @@ def maximise(design: Design, sample: Sample, start: Array | None = None) -> Fit:
             break
     which = 0 if sample.y.ndim == 1 else slice(None)
     return Fit(design, sample, effects[which], information[which], converged[which], runaway[which])
+
+
+def _is_large(sample: Sample) -> bool:
+    return sample.n >= MANY_ROWS and sample.y.ndim == 1
+
+
+def last_move(sample: Sample) -> float:
+    """The most by which the last step moves a row along any column.
+
+    The estimate is left with about its square as error. The information dates from before it.
+    """
+    return 1e-4 if _is_large(sample) else 1e-7
 
 
 def _length(design: Design, step: Array) -> Numbers:
@@ -181,7 +192,7 @@ def _from_pilot(design: Design, sample: Sample) -> Array:
         effects, step = effects + step, further
         if (
             before < np.inf
-            and _length(design, step) * np.sqrt(gain / before) < SETTLED_IN_MANY_ROWS / 2
+            and _length(design, step) * np.sqrt(gain / before) < last_move(sample) / 2
         ):
             return effects + step
     return effects

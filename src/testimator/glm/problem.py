@@ -10,9 +10,10 @@ from testimator.arrays import Array, Numbers
 from testimator.families.binomial import Binomial
 from testimator.families.exponential import Family, Sample
 from testimator.families.poisson import Poisson
-from testimator.glm.design import Design
+from testimator.glm.design import Design, medians_of
 from testimator.glm.estimation import Estimation, estimation_loss
 from testimator.glm.newton import Fit, maximise
+from testimator.glm.separation import reconsidered
 from testimator.least_squares import CONSTANT, Model
 
 FAMILIES: dict[str, Family] = {family.name: family for family in (Binomial(), Poisson())}
@@ -60,15 +61,22 @@ class Problem:
         """The real rows' share of the posterior's information."""
         return 1 / (1 + (self.n0 or 0))
 
+    @cached_property
+    def _medians(self) -> Array:
+        return medians_of(self.columns)
+
+    def design(self, model: Model, may_mix: bool = True) -> Design:
+        return Design.of(self.columns, self._medians, model, may_mix)
+
     def attempt(self, model: Model) -> Fit:
         """The fit, which may not have converged."""
         if (key := tuple(model.columns)) not in self._fits:
-            design = Design.of(self.columns, model)
+            design = self.design(model)
             start = None if model is self.largest else self._start(model, design)
             fit = maximise(design, self.augmented, start)
             if start is not None and not fit.converged:
                 fit = maximise(design, self.augmented)
-            self._fits[key] = fit
+            self._fits[key] = reconsidered(fit) if fit.separated else fit
         return self._fits[key]
 
     def fit(self, model: Model) -> Fit:

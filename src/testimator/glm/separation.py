@@ -1,17 +1,33 @@
 """Separation: a direction in which the likelihood rises for ever, so that no estimate exists."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from testimator.arrays import Array
-from testimator.glm.newton import Fit
+from testimator.glm.newton import Fit, maximise
+
+FARTHEST_ETA = 1e12
+"""Past this, the rounding of one row's linear predictor would show in the losses."""
 
 
 def certain_rows(fit: Fit) -> Array:
     """Flags the rows whose fitted means run off to an end of the range."""
     moves = np.abs(fit.design.times(fit.runaway))
     return (moves > 0.1) & ((fit.sample.y == 0) | (fit.sample.y == fit.sample.family.most))
+
+
+def reconsidered(fit: Fit) -> Fit:
+    """Rows with extreme predictors can mimic separation. There is none if the rest have a fit."""
+    design, sample, rest = fit.design, fit.sample, np.flatnonzero(~certain_rows(fit))
+    if design.mix is not None or not (inner := design.rows(rest)).has_full_rank:
+        return fit
+    if not (without := maximise(inner, sample.rows(rest))).converged:
+        return fit
+    start = max(fit, replace(fit, effects=without.effects), key=lambda each: each.log_likelihood)
+    fit = maximise(design, sample, start.effects, has_maximum=True)
+    return replace(fit, converged=fit.converged and np.abs(fit.eta).max() < FARTHEST_ETA)
 
 
 def culprits(

@@ -131,6 +131,7 @@ class Ranking(Predicting, Result):
         models = self.to_frame().rename_axis(None)
         shown = models[["size", "reported_loss", "bic"]]
         shown.columns = ["size", "reported loss", "BIC"]
+        shown = shown.dropna(axis="columns", how="all")  # A quasi family has no BIC.
         words = {"terms": list(models["terms"])}
         if max(map(len, words["terms"])) > 72:  # Long lists are hard to compare by eye.
             words = {"against the best": [self._change(m["terms"]) for m in self.models]} | words
