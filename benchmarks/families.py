@@ -50,7 +50,7 @@ def comparison(n, predictors):
     def peer():
         sm.Logit(y, x).fit(disp=False)
 
-    times = np.median([(cpu(ours, 1), cpu(peer, 1)) for _ in range(7)], axis=0)  # In turns.
+    times = np.min([(cpu(ours, 1), cpu(peer, 1)) for _ in range(7)], axis=0)  # In turns.
     memory = megabytes(ours), megabytes(peer)
     show(n, predictors, *times, times[1] / times[0], *memory)
 

@@ -82,18 +82,20 @@ HARD = {
     "plain": {},
     "correlation .95": {"correlation": 0.95},
     "nearly separated": {"strength": 3},
-    "25 rows": {"n": 25},
+    "30 rows": {"n": 30},
     "rare events": {"n": 200, "level": -3},
     "skewed predictors": {"skewed": 4},
     "rare dummies": {"dummies": 3},
-    "factors, interactions": {"n": 100, "terms": "f + g + x0 * x1 + x2 + f:x2"},
+    "factors, interactions": {"n": 100, "terms": "f + g + x0 * x1 + x2 + f:x2 + x3"},
 }
 
 
 def hard_case(family, n=60, correlation=0.3, strength=0.6, level=0, skewed=0, dummies=0, terms=""):
-    x = (1 - correlation) ** 0.5 * rng.normal(size=(n, 6)) + correlation**0.5 * rng.normal(size=(n, 1))
+    x = (1 - correlation) ** 0.5 * rng.normal(size=(n, 8)) + correlation**0.5 * rng.normal(
+        size=(n, 1)
+    )
     x[:, :skewed], x[:, :dummies] = np.exp(x[:, :skewed]), rng.random((n, dummies)) < 0.1
-    signal = x @ (rng.standard_normal(6) * (np.arange(6) % 2))
+    signal = x @ (rng.standard_normal(8) * (np.arange(8) % 2))
     eta = level + strength * (signal - signal.mean()) / signal.std()
     y = rng.binomial(1, expit(eta)) if family == "binomial" else rng.poisson(np.exp(eta - strength))
     data = pd.DataFrame(x).add_prefix("x")
@@ -113,7 +115,10 @@ def search(runs=10):
                 space = Scope.of(models, [], spare_rows=0).space
                 problem = flat_problem(models, space.full)
                 *some, every = (
-                    [model.reported_loss for model in entropy.search(problem, space, "exact", k).ranked]
+                    [
+                        model.reported_loss
+                        for model in entropy.search(problem, space, "exact", k).ranked
+                    ]
                     for k in (1, 3, 10, space.count)
                 )
                 gaps += [np.subtract(best, every[: len(best)]).max() for best in some]

@@ -3,6 +3,7 @@
 Each asks whether the likelihood would rise along a further direction, given those that were fitted.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +15,9 @@ from testimator.adequacy.calibration import Findings, Test
 from testimator.adequacy.layout import Layout
 from testimator.arrays import Array, Numbers, squared_norm
 from testimator.glm.newton import Fit, last_move
+
+Probes = Callable[[slice], list[Array]]
+"""A test's directions in a run of rows; a large sample's are never held whole."""
 
 CERTAIN = 40
 """A row whose linear predictor is past this must not set the scale for the others."""
@@ -59,36 +63,38 @@ class Scores:
         blocks = {FIRST_LAG: lags[:1], LAGS: lags * (len(lags) > 1), SEASONAL_LAG: (season,)}
         return found | {test: self._of_lags(each) for test, each in blocks.items() if any(each)}
 
-    def _probes(self) -> dict[Test, list[Array]]:
-        def bounded(series: Array) -> Array:
-            return np.clip(scores := standardise(series), -FARTHEST, FARTHEST, out=scores)
+    def _probes(self) -> dict[Test, Probes]:
+        offset, columns, n = self.sample.offset, self.design.columns, self.design.n
+        offsets = [offset] if np.ptp(offset) else []
+        linear = self.fit.eta - offset if offsets else self.fit.eta
+        signal = _bounded(np.clip(linear, -CERTAIN, CERTAIN), least_spread=1e-10)
 
-        offset, columns = self.sample.offset, self.design.columns
-        has_offset = bool(np.ptp(offset))
-        linear = self.fit.eta - offset if has_offset else self.fit.eta
-        signal = bounded(np.clip(linear, -CERTAIN, CERTAIN))
-        signal *= np.ptp(linear, axis=-1, keepdims=True) > 1e-9
-        square = signal * signal
-        probes = {LINK: [square, square * signal] + [offset] * has_offset}
-        if len(columns) - 1 <= MOST_PREDICTORS or self.design.n <= 100_000:
-            curved = [x for x in columns if ((x > x.min()) & (x < x.max())).any()]
-            if len(columns) > 2 and 0 < len(curved) <= min(50, self.design.n / ROWS_PER_PREDICTOR):
-                probes[SQUARES] = [np.square(bounded(x)) for x in curved]
+        def powers(rows: slice) -> list[Array]:
+            square = (first := signal(rows)) * first
+            return [square, square * first, *_held(offsets)(rows)]
+
+        probes: dict[Test, Probes] = {LINK: powers}
+        if len(columns) - 1 <= MOST_PREDICTORS or n <= 100_000:
+            curved = [_bounded(x) for x in columns if _has_three_values(x)]
+            if len(columns) > 2 and 0 < len(curved) <= min(50, n / ROWS_PER_PREDICTOR):
+                probes[SQUARES] = lambda rows: [np.square(x(rows)) for x in curved]
         if (time := self.layout.time) is not None:
-            probes[TREND] = [standardise(time), np.square(standardise(time))]
-            probes[SHIFT] = [1.0 * (time > share * time.max()) for share in (0.25, 0.5, 0.75)]
+            probes[TREND] = _held([standardise(time), np.square(standardise(time))])
+            probes[SHIFT] = _held(
+                [1.0 * (time > share * time.max()) for share in (0.25, 0.5, 0.75)]
+            )
         return probes
 
     @cached_property
     def _whitener(self) -> Array:
         return np.linalg.inv(np.linalg.cholesky(self.fit.information))
 
-    def _of_mean(self, probes: list[Array], expected: Numbers = 0.0) -> tuple[Numbers, Numbers]:
+    def _of_mean(self, probes: Probes, expected: Numbers = 0.0) -> tuple[Numbers, Numbers]:
         """Rao's statistic. Its scale allows for overdispersion, which is then not blamed on it."""
         gram: Numbers = 0.0
         crossed, scores = gram, -expected
         for rows, block in self.design:
-            some = stacked([probe[..., rows] for probe in probes])
+            some = stacked(probes(rows))
             weighted = some * self.variance[..., None, rows]
             gram, crossed = gram + weighted @ some.mT, crossed + weighted @ block.T
             scores = scores + (some @ self.residuals[..., rows, None])[..., 0]
@@ -130,7 +136,7 @@ class Scores:
         """Fitting makes residuals correlated, by minus the hat matrix."""
         earlier = [self.layout.earlier(self.pearson, lag) / np.sqrt(self.variance) for lag in lags]
         made = [-self._hat[lag][..., lag:] @ self.layout.follows(lag) * self._scale for lag in lags]
-        return self._of_mean(earlier, np.stack(made, -1))
+        return self._of_mean(_held(earlier), np.stack(made, -1))
 
     def _dispersion(self) -> Findings:
         """Dean's statistic, from each row's second orthogonal polynomial."""
@@ -172,6 +178,21 @@ class Scores:
         total = np.where(spread.sum(axis=-1) > 1e-4, spread.sum(axis=-1), np.nan)
         z = ((room > 1e-6) * products / variance).sum(axis=-1) / np.sqrt(total)
         return z, _upper_tail(z, np.sqrt(16 / total))
+
+
+def _held(series: list[Array]) -> Probes:
+    return lambda rows: [each[..., rows] for each in series]
+
+
+def _bounded(series: Array, least_spread: float = 0.0) -> Callable[[slice], Array]:
+    """Standard scores, kept within `FARTHEST`; zeros, if the series is constant."""
+    centre, spread = series.mean(axis=-1, keepdims=True), series.std(axis=-1, keepdims=True)
+    scale = 1 / np.where(spread > least_spread, spread, np.inf)
+    return lambda rows: ((series[..., rows] - centre) * scale).clip(-FARTHEST, FARTHEST)
+
+
+def _has_three_values(column: Array) -> bool:
+    return any(((x > x.min()) & (x < x.max())).any() for x in (column[:100], column))
 
 
 def _upper_tail(z: Numbers, skew: Numbers) -> Numbers:

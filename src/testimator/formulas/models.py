@@ -8,10 +8,28 @@ from testimator.formulas.frame import ModelFrame, Term
 from testimator.least_squares import (
     CONSTANT,
     Model,
+    Response,
     aliased_columns,
     compress,
     dependent_columns,
 )
+
+MANY_ROWS, THINNING = 100_000, 17
+
+
+def _factorised(frame: ModelFrame, columns: list[Array], y: Array) -> tuple[Array, Response]:
+    """A likelihood's fits ask the triangle only how the columns depend on each other.
+
+    Columns that are independent in some of the rows are so in all, and then those rows serve.
+    """
+    weights = frame.root_weights
+    if frame.family != "normal" and frame.n >= MANY_ROWS:
+        rows = slice(None, None, THINNING)
+        some = [column[rows] for column in columns]
+        triangle, response = compress(some, y[rows], None if weights is None else weights[rows])
+        if not dependent_columns(triangle, range(len(triangle))):
+            return triangle, response
+    return compress(columns, y, weights)
 
 
 class Models:
@@ -28,7 +46,7 @@ class Models:
         self._gaps = {index: len(frame.columns) + place for place, index in enumerate(gaps)}
         y = frame.y if frame.offset is None else frame.y - frame.offset
         columns = [*frame.columns[1:], *gaps.values()]
-        self.triangle, self.response = compress(columns, y, frame.root_weights)
+        self.triangle, self.response = _factorised(frame, columns, y)
         self._aliased: dict[int, list[int]] = {}
 
     def aliased(self, index: int) -> list[int]:

@@ -13,9 +13,7 @@ ROUNDED_SHARE = 0.0051
 """How far a proportion written with two decimals can be from the true one."""
 
 RATES = "; for a rate, model the count with offset(log(exposure)), or use the family quasipoisson"
-SUCCESSES = (
-    "; give counts as cbind(successes, failures), or name the success, as in I(y == 2) ~ x"
-)
+SUCCESSES = "; give counts as cbind(successes, failures), or name the success, as in I(y == 2) ~ x"
 
 
 class Responses:

@@ -49,7 +49,7 @@ class Nearest(NamedTuple):
 class Bounds:
     def __init__(self, problem: Problem, model: Model) -> None:
         fit, self.sample = problem.fit(model), problem.scaled
-        self.design, self.eta = problem.design(model, may_mix=False), fit.eta
+        self.design, self.eta = problem.designs.of(model, may_mix=False), fit.eta
         self.cumulant = self.sample.family.moments(self.eta)[0] @ self.sample.weights
         mapping = np.linalg.solve(self.design.to_coefficients, fit.design.to_coefficients)
         root, self.effects = mapping @ fit.inverse_root, mapping @ fit.effects

@@ -27,17 +27,6 @@ class Design:
         self._stored = list(self._made()) if n * self.size <= MOST_STORED else None
 
     @classmethod
-    def of(
-        cls, columns: Sequence[Array], medians: Array, model: Model, may_mix: bool = True
-    ) -> "Design":
-        """`columns` are those of the model's triangle, with the constant first."""
-        own, n = [columns[c] for c in model.columns], len(columns[0])
-        root = model.root / np.linalg.norm(model.root, axis=0)
-        if may_mix and model.size > 1 and np.linalg.cond(root) > MOST_CONDITION:
-            return cls(own, model.centre, model.inverse_root, n)
-        return cls(own, medians[model.columns] * model.has_intercept, None, n)
-
-    @classmethod
     def plain(cls, matrix: Array) -> "Design":
         """The columns of a matrix, as they are."""
         return cls(list(matrix.T), np.zeros(matrix.shape[1]), None, len(matrix))
@@ -73,10 +62,7 @@ class Design:
     @cached_property
     def reach(self) -> Array:
         """The largest size of each working column, which bounds what a step does to any row."""
-        if self._stored or self.mix is not None:
-            return np.max([np.abs(block).max(axis=1) for _, block in self], axis=0)
-        ends = np.array([_ends(column) for column in self.columns], float)
-        return np.abs(ends - self.centre[:, None]).max(axis=1)
+        return np.max([np.abs(block).max(axis=1) for _, block in self], axis=0)
 
     @cached_property
     def to_coefficients(self) -> Array:
@@ -86,10 +72,24 @@ class Design:
         return mapping
 
 
-def medians_of(columns: Sequence[Array]) -> Array:
-    """Rough centres for all but the constant. One extreme value would carry a mean away."""
-    some = slice(None, None, 1 + len(columns[0]) // 200)
-    return np.array([0.0, *(np.median(column[some]) for column in columns[1:])])
+class Designs:
+    """Those of the models on one triangle, whose `columns` start with the constant."""
+
+    def __init__(self, columns: Sequence[Array]) -> None:
+        self.columns, self.n = columns, len(columns[0])
+        some = slice(None, None, 1 + self.n // 200)
+        # Rough medians are the centres: one extreme value would carry a mean away.
+        self.medians = np.array([0.0, *(np.median(column[some]) for column in columns[1:])])
+        self.ends = np.array([(1.0, 1.0), *map(_ends, columns[1:])], float)
+
+    def of(self, model: Model, may_mix: bool = True) -> Design:
+        columns = [self.columns[column] for column in model.columns]
+        root = model.root / np.linalg.norm(model.root, axis=0)
+        if may_mix and model.size > 1 and np.linalg.cond(root) > MOST_CONDITION:
+            return Design(columns, model.centre, model.inverse_root, self.n)
+        design = Design(columns, self.medians[model.columns] * model.has_intercept, None, self.n)
+        design.reach = np.abs(self.ends[model.columns] - design.centre[:, None]).max(axis=1)
+        return design
 
 
 def _ends(column: Array) -> tuple[float, float]:

@@ -16,8 +16,8 @@ from testimator.glm.newton import MANY_ROWS, Fit
 MOST_PAIRED_ROWS = 1000
 NEGLIGIBLE = 1e-3
 
-WELL_KNOWN, THINNING = 0.02, 17
-"""If no linear predictor has a larger variance, no row stands out, and one in so many serves."""
+WELL_KNOWN, ENOUGH_ROWS = 0.02, 6000
+"""If no linear predictor has a larger variance, no row stands out, and so many rows serve."""
 
 NEXT_TERM = 0.01
 """The series' error is under this times the sum of w Z_ii^3, in benchmarks/families_errors.py."""
@@ -41,8 +41,8 @@ def estimation_loss(fit: Fit, ceiling: float = np.inf) -> Estimation:
     """A loss that is sure to pass `ceiling` is left rough."""
     half = fit.design.size / 2
     if fit.design.n >= MANY_ROWS and _largest_spread(fit) < WELL_KNOWN:
-        rows = slice(None, None, THINNING)
-        sample = fit.sample.rows(rows).scaled(THINNING)
+        rows = np.random.default_rng(0).integers(fit.design.n, size=ENOUGH_ROWS)
+        sample = fit.sample.rows(rows).scaled(fit.design.n / ENOUGH_ROWS)
         return Estimation(
             half - series(replace(fit, design=fit.design.rows(rows), sample=sample))[0], NEGLIGIBLE
         )

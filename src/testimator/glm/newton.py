@@ -16,7 +16,8 @@ from testimator.least_squares import invert
 
 MOST_STEPS = 200
 MANY_ROWS = 100_000
-PILOT_ROWS = 60_000
+PILOT_ROWS, RUN = 60_000, 16
+"""The pilot's rows come in runs, which are read faster than single ones."""
 
 FLAT = 3e-12
 """Long steps that gain this share of the sample's information will find no maximum."""
@@ -74,17 +75,26 @@ class Fit:
         return self.design.to_coefficients @ self.inverse_root
 
 
-def maximise(design: Design, sample: Sample, start: Array | None = None, has_maximum: bool = False) -> Fit:
-    """A step that does not climb is halved. Each response of a batch stops by itself."""
+def maximise(
+    design: Design,
+    sample: Sample,
+    start: Array | None = None,
+    settled: float | None = None,
+    has_maximum: bool = False,
+) -> Fit:
+    """A step that does not climb is halved. Each response of a batch stops by itself.
+
+    `settled` replaces `last_move`. With `has_maximum`, no plateau is taken for separation.
+    """
     y = np.atleast_2d(sample.y)
     if start is None:
-        start = _from_pilot(design, sample) if _is_large(sample) else _first_guess(design, sample)
+        start = from_pilot(design, sample) if _is_large(sample) else _first_guess(design, sample)
     batch, size = len(y), design.size
     effects = np.array(np.broadcast_to(start, (batch, size)))
     step, runaway = np.zeros((2, batch, size))
     information, height = np.zeros((batch, size, size)), np.full(batch, -np.inf)
     converged, idle, going = np.zeros(batch, bool), np.zeros(batch, int), np.arange(batch)
-    settled, flat = last_move(sample), min(FLAT * _events(sample), 1e-6)
+    settled, flat = settled or last_move(sample), min(FLAT * _events(sample), 1e-6)
     for _ in range(MOST_STEPS):
         active = sample.with_response(y if len(going) == batch else y[going])
         reached, score, curvature = _evaluate(design, active, effects[going] + step[going])
@@ -98,7 +108,9 @@ def maximise(design: Design, sample: Sample, start: Array | None = None, has_max
         step[moved] = _newton_step(curvature[rose], score)
         length, gain = _length(design, step[moved]), np.vecdot(step[moved], score)
         # One far-out row can make a single step look long, but not several in a row.
-        idle[moved] = (idle[moved] + 1) * ((length > 0.1) & (np.abs(gain) < flat) & (not has_maximum))
+        idle[moved] = (idle[moved] + 1) * (
+            (length > 0.1) & (np.abs(gain) < flat) & (not has_maximum)
+        )
         is_still = (np.abs(gain) < 1e-10 * flat) & (idle[moved] < 2)
         done, lost = moved[(length < settled) | is_still], moved[idle[moved] > 2]
         effects[done] += step[done]
@@ -141,7 +153,8 @@ def _evaluate(design: Design, sample: Sample, effects: Array) -> tuple[Array, Ar
         cumulant, mean, variance = sample.family.moments(eta)
         height += (y * eta - cumulant) @ weights
         score += ((y - mean) * weights) @ block.T
-        information += (block * (variance * weights)[..., None, :]) @ block.T
+        weighted = block * np.sqrt(variance * weights)[..., None, :]
+        information += weighted @ weighted.mT
     return height, score, information
 
 
@@ -175,10 +188,18 @@ def _first_guess(design: Design, sample: Sample) -> Array:
     return _newton_step(gram, moments)
 
 
-def _from_pilot(design: Design, sample: Sample) -> Array:
-    """Fit some of the rows, and step on with their information: it is the costly part of a pass."""
-    rows = np.sort(np.random.default_rng(0).integers(design.n, size=min(PILOT_ROWS, design.n // 8)))
-    pilot = maximise(design.rows(rows), sample.rows(rows))
+def from_pilot(design: Design, sample: Sample, larger: Fit | None = None) -> Array:
+    """Fit some of the rows, and step on with their information: it is the costly part of a pass.
+
+    A larger model's fitted means have the data's sufficient statistics, without their noise.
+    """
+    runs = min(PILOT_ROWS, design.n // 8) // RUN
+    starts = np.sort(np.random.default_rng(0).integers(design.n - RUN, size=runs))
+    rows = np.add.outer(starts, np.arange(RUN)).ravel()
+    some = sample.rows(rows)
+    if larger is not None:
+        some = some.with_response(sample.family.mean(larger.eta[rows]))
+    pilot = maximise(design.rows(rows), some, settled=0.01)
     if not pilot.converged or not (pilot.information.diagonal() > 0).all():
         return _first_guess(design, sample)
     information = pilot.information * (sample.weights.sum() / pilot.sample.weights.sum())

@@ -10,9 +10,9 @@ from testimator.arrays import Array, Numbers
 from testimator.families.binomial import Binomial
 from testimator.families.exponential import Family, Sample
 from testimator.families.poisson import Poisson
-from testimator.glm.design import Design, medians_of
+from testimator.glm.design import Design, Designs
 from testimator.glm.estimation import Estimation, estimation_loss
-from testimator.glm.newton import Fit, maximise
+from testimator.glm.newton import MANY_ROWS, Fit, from_pilot, maximise
 from testimator.glm.separation import reconsidered
 from testimator.least_squares import CONSTANT, Model
 
@@ -62,16 +62,13 @@ class Problem:
         return 1 / (1 + (self.n0 or 0))
 
     @cached_property
-    def _medians(self) -> Array:
-        return medians_of(self.columns)
-
-    def design(self, model: Model, may_mix: bool = True) -> Design:
-        return Design.of(self.columns, self._medians, model, may_mix)
+    def designs(self) -> Designs:
+        return Designs(self.columns)
 
     def attempt(self, model: Model) -> Fit:
         """The fit, which may not have converged."""
         if (key := tuple(model.columns)) not in self._fits:
-            design = self.design(model)
+            design = self.designs.of(model)
             start = None if model is self.largest else self._start(model, design)
             fit = maximise(design, self.augmented, start)
             if start is not None and not fit.converged:
@@ -99,10 +96,12 @@ class Problem:
             self._fits.pop(tuple(model.columns), None)
 
     def _start(self, model: Model, design: Design) -> Array | None:
-        """The maximum of the largest model's quadratic approximation, if that is near its peak."""
+        """From the largest fit: the maximum of its quadratic approximation, if that is near."""
         whole = self.attempt(self.largest)
         if not whole.converged or not model.size:
             return None
+        if design.n >= MANY_ROWS:
+            return from_pilot(design, self.augmented, whole)
         within = self.largest.combinations(model.columns).T @ design.to_coefficients
         seen, peak = whole.whitened(within), whole.whitened(whole.coefficients)
         basis, root = np.linalg.qr(seen)

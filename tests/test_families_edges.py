@@ -1,0 +1,91 @@
+"""Binomial and Poisson data at the edges: few rows, many rows, extreme values, mistakes."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.api as sm
+from pytest import approx
+from scipy import special, stats
+
+from testimator import InputError, check, regression, search
+
+
+def cases(n=300, seed=1):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame(rng.standard_normal((n, 2)), columns=["x", "z"])
+    return data.assign(
+        binomial=rng.binomial(1, special.expit(data.x)), poisson=rng.poisson(np.exp(data.x / 2))
+    )
+
+
+def compare(data, family, full="x + z", reduced="x", **options):
+    return regression(data, f"{family} ~ {full}", f"{family} ~ {reduced}", family=family, **options)
+
+
+def test_a_two_by_two_table_is_two_rows():
+    data = {"arm": ["a", "b"], "cured": [3, 9], "ill": [10, 4]}
+    formulas = [f"cbind(cured, ill) ~ {terms}" for terms in ("arm", "1")]
+    result = regression(data, *formulas, family="binomial")
+    assert result.estimate["arm[T.b]"] == approx(np.log(9 * 10 / (4 * 3)))
+    g_test = stats.chi2_contingency([[3, 10], [9, 4]], correction=False, lambda_=0)
+    assert result.test["statistic"] == approx(g_test.statistic)
+
+
+@pytest.mark.parametrize("value", [1e6, 999_999_999, 1e11])
+@pytest.mark.parametrize(("family", "sign", "y"), [("binomial", 1, 1), ("poisson", -1, 0)])
+def test_an_extreme_row_that_fits_changes_nothing(family, sign, y, value):
+    data = cases()
+    without = compare(data[1:], family)
+    data.loc[0, ["x", family]] = sign * value, y
+    result = compare(data, family)
+    assert result.to_frame()["full"].tolist() == approx(without.to_frame()["full"].tolist())
+    assert result.loss_reduced == approx(without.loss_reduced, abs=1e-3)
+    assert result.adequate is not None
+
+
+def test_a_value_too_extreme_to_fit_is_named():
+    data = cases()
+    data.loc[0, ["x", "binomial"]] = 1e20, 1
+    with pytest.raises(InputError, match=r"x has the extreme value 1e\+20"):
+        compare(data, "binomial")
+
+
+def test_an_extreme_row_does_not_hide_separation():
+    data = cases().assign(rare=np.arange(300) >= 295)
+    data.loc[0, ["x", "binomial"]] = 1e9, 1
+    data.loc[data.rare, "binomial"] = 0
+    with pytest.raises(InputError, match="separated by rare: binomial is 0 in all 5 rows"):
+        compare(data, "binomial", "x + rare")
+
+
+def test_mistakes_with_exposures_point_to_the_offset():
+    data = cases().assign(days=np.linspace(10, 5000, 300))
+    with pytest.raises(InputError, match=r"an exposure needs offset\(log"):
+        compare(data, "poisson", "x + offset(days)", "offset(days)")
+    with pytest.raises(InputError, match=r"for a rate, model the count with offset\(log"):
+        compare(data.assign(poisson=data.poisson / data.days), "poisson", weights="days")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_probe_within_the_model_is_no_test(seed):
+    data = cases(60, seed).assign(group=np.repeat(list("abcdef"), 10))
+    tests = check(data, "poisson ~ group", family="poisson").to_frame()
+    assert "linearity" not in set(tests["assumption"])
+
+
+def test_a_quasi_search_shows_no_bic():
+    assert "BIC" not in str(search(cases(), "poisson ~ x + z", family="quasipoisson"))
+
+
+@pytest.mark.parametrize("rare_rows", [[], [1, 2, 3, 4]])
+def test_many_sorted_rows_fit_as_few_do(rare_rows):
+    data = cases(120_000).sort_values("x", ignore_index=True).assign(w=lambda d: d.z**2)
+    if rare_rows:  # A column that thinned rows would miss.
+        data["w"] = data.index.isin(rare_rows) * 1.0
+        data.loc[rare_rows, "binomial"] = [0, 1, 0, 1]
+    table = compare(data, "binomial", "x + z + w", "z").to_frame()
+    for name, terms in ("full", ["x", "z", "w"]), ("reduced", ["z"]):
+        peer = sm.Logit(data.binomial, sm.add_constant(data[terms])).fit(disp=False, tol=1e-12)
+        assert table[name][["Intercept", *terms]].tolist() == approx(list(peer.params), abs=1e-8)
+    with pytest.raises(InputError, match="linearly dependent"):
+        compare(data.assign(w=data.x - data.z), "binomial", "x + z + w")
