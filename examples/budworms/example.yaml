@@ -4,11 +4,13 @@ source: Collett (1991), as given in chapter 7 of Venables and Ripley (2002)
 description: >-
   Batches of 20 moths were exposed to doses of an insecticide, in micrograms, and those killed or
   knocked down were counted. Are the sexes' logistic curves parallel? The likelihood-ratio test
-  sees no reason to doubt it, yet the separate slopes give the better estimate.
+  sees no reason to doubt it, yet the separate slopes give the better estimate. We predict the
+  share affected at two doses that were not tried.
 data: moths.csv
 family: binomial
 full: cbind(affected, unaffected) ~ sex * log2(dose)
 reduced: cbind(affected, unaffected) ~ sex + log2(dose)
+predict: doses.csv
 claims:
   - paper: R's glm
     where: On these data
