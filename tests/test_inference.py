@@ -155,6 +155,20 @@ def test_users_text_stays_text_in_saved_tables(base, tmp_path):
     assert "\n{[\\ensuremath{\\leq}18]} & $" in latex
 
 
+def test_saved_predictions_keep_the_users_headings(base, save, tmp_path):
+    data = base.rename(columns={"a": "pH", "b": "se_2"})
+    new = save(data[["pH", "se_2"]], "new.csv")
+    regression(data, "y ~ pH + se_2", "y ~ pH", predict=new).save(tmp_path / "table.tex")
+    assert r"pH & se\_2 & Estimate & Lower" in (tmp_path / "table.tex").read_text()
+
+
+def test_one_row_of_a_frame_can_be_predicted(base):
+    decision = regression(base, FULL, REDUCED)
+    assert decision.predict(base.iloc[3]).to_numpy() == approx(
+        decision.predict(base[3:4]).to_numpy()
+    )
+
+
 def test_any_label_prints_in_any_encoding(base, save):
     data = save(base.assign(g=["≤18", "19+"] * 15))
     arguments = "-m", "testimator", "regression", data, "--full", "y ~ g", "--reduced", "y ~ 1"

@@ -72,13 +72,15 @@ class Result(ABC):
 
     def save(self, path: str | Path) -> None:
         """Write the main table as .csv or .tex, as `--output` does."""
-        export.write(self.main_table(), path)
+        asked = getattr(self, "predictions", None)
+        export.write(self.main_table(), path, () if asked is None else asked.index.names)
 
     def summary(self) -> str:
         def as_text(block: Block) -> str:
             if isinstance(block, str):
                 return "\n".join(textwrap.fill(line, 100) for line in block.splitlines())
-            return block.to_string(float_format=figures, na_rep="", max_rows=self.most_rows)
+            text = block.to_string(float_format=figures, na_rep="", max_rows=self.most_rows)
+            return "\n".join(line.rstrip() for line in text.splitlines())
 
         return "\n\n".join(map(as_text, self.blocks()))
 

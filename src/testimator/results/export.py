@@ -1,6 +1,7 @@
 """Write a result's table for a spreadsheet or a paper."""
 
 import math
+from collections.abc import Container
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +16,22 @@ def require_format(path: str | Path) -> None:
         raise InputError(f"cannot write {str(path)!r}: a table is saved as .csv or .tex")
 
 
-def write(table: pd.DataFrame, path: str | Path) -> None:
+def write(table: pd.DataFrame, path: str | Path, verbatim: Container[str] = ()) -> None:
+    """The `verbatim` headings are the user's own; the others are put into words."""
     require_format(path)
     try:
         if Path(path).suffix.lower() == ".csv":
             saving.write_table(table, path)
         else:
-            saving.write_text(as_latex(table), path)
+            saving.write_text(as_latex(table, verbatim), path)
     except OSError as error:
         raise InputError(f"cannot write {str(path)!r}: {error.strerror or error}") from error
 
 
-def as_latex(table: pd.DataFrame) -> str:
+def as_latex(table: pd.DataFrame, verbatim: Container[str]) -> str:
     """A tabular that needs no package."""
     alignment = "".join("r" if dtype.kind in "iuf" else "l" for dtype in table.dtypes)
-    headings = [_heading(str(name)) for name in table.columns]
+    headings = [name if name in verbatim else _heading(str(name)) for name in table.columns]
     head, *body = (
         " & ".join(map(_cell, row)) + r" \\" for row in [headings, *table.itertuples(index=False)]
     )

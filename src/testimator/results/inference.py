@@ -176,9 +176,7 @@ def predictions(
     )
     if not 0 < level < 1:
         raise InputError(f"level must lie between 0 and 1, such as 0.95, not {level:g}")
-    is_one_row = isinstance(new, Mapping | pd.Series) and not any(
-        np.ndim(new[k]) for k in new
-    )
+    is_one_row = isinstance(new, Mapping | pd.Series) and not any(map(np.ndim, dict(new).values()))
     table = inference.predict(
         as_table([dict(new)] if is_one_row else new, **reading), interval, level
     )
