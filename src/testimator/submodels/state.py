@@ -46,7 +46,7 @@ class Stack(NamedTuple):
     """Of the child at each place; infinite if there is none."""
     steps: Array
     spread: Array
-    """The v and |W|v of `_plan`."""
+    """The v and |W|v of `_choose`."""
     seen: Array
     """In a sample of the tree: how many nodes have been met, by their undecided columns."""
 

@@ -3,7 +3,13 @@
 A node is a model whose first `undecided` columns may yet be dropped. It puts them in order, and has
 a child for each: that child drops the column, keeps those after it, and leaves the rest undecided.
 
-Numba's cache watches one file, so all that the loop calls is here.
+At each node `walk` does three things:
+
+1. `_branch` fits the model from its parent, by the usual formulas for deleting a variable.
+2. `_admit` puts it among the leaders, if its loss is below the last one's. That loss is the bar.
+3. `_plan` orders its children, and leaves out those below which nothing can beat the bar.
+
+The arrays are described in state.py. Numba's cache watches one file, so all the loop calls is here.
 """
 
 from contextlib import suppress
@@ -37,7 +43,7 @@ def walk(
     while budget > 0 and response < len(rule.base):
         if level < 0:
             _start(rule, stack, response)
-        else:
+        else:  # Go to the next child that is worth a visit; if there is none, back up.
             parent = nodes[level]
             place = parent.next
             if place == parent.undecided:
@@ -74,6 +80,7 @@ with suppress(RuntimeError):  # Neither the package's folder nor the user's cach
 
 @_inlined
 def _start(rule: Rule, stack: Stack, response: int) -> None:
+    """The root is the full model."""
     stack.nodes[0].floor = rule.floor[response]
     for i in range(stack.nodes[0].undecided):
         stack.coefficients[0, i] = rule.coefficients[response, stack.columns[0, i]]
@@ -97,7 +104,11 @@ def _branch(rule: Rule, stack: Stack, level: int, place: int) -> None:
 
 @_inlined
 def _drop(rule: Rule, stack: Stack, source: int, target: int, last: int) -> None:
-    """One rank-one step removes the column at `last`; the columns before it stay undecided."""
+    """Remove the column k at `last`; the columns before it stay undecided.
+
+    With W = (X'X)^-1, the RSS gains b_k² / W_kk, the coefficients b lose W_k b_k / W_kk,
+    and W loses W_k W_k' / W_kk.
+    """
     old, new = stack.nodes[source], stack.nodes[target]
     inverse, gram, pull = stack.inverse, stack.gram, stack.pull
     precision = 1 / inverse[source, last, last]
@@ -114,6 +125,7 @@ def _drop(rule: Rule, stack: Stack, source: int, target: int, last: int) -> None
             )
     if rule.is_fit:
         return
+    # `difference` also needs tr(QW) and d'Qd, which follow from the same step.
     own = gram[source, last, last]
     pulled = pull[source, last] - step * own
     new.trace = old.trace - own * precision
@@ -153,6 +165,7 @@ def _plan(rule: Rule, stack: Stack, level: int, response: int, bar: float) -> No
 
 @_inlined
 def _measure(stack: Stack, level: int, count: int) -> None:
+    """The v and |W|v of the bound in `_choose`, with v_i = |b_i| / W_ii."""
     for i in range(count):
         stack.steps[i] = abs(stack.coefficients[level, i]) / stack.inverse[level, i, i]
     for i in range(count):
@@ -191,6 +204,7 @@ def _choose(rule: Rule, stack: Stack, level: int, count: int, response: int, bar
 
 @_inlined
 def _keep(rule: Rule, stack: Stack, level: int, place: int, last: int) -> None:
+    """Decide to keep a column: it moves behind the undecided ones, and leaves their bound."""
     if place != last:
         _swap(rule, stack, level, place, last)
     if rule.is_fit:
@@ -202,6 +216,7 @@ def _keep(rule: Rule, stack: Stack, level: int, place: int, last: int) -> None:
 
 @_inlined
 def _swap(rule: Rule, stack: Stack, level: int, i: int, j: int) -> None:
+    """Two undecided columns change places, in all that the node holds."""
     count = stack.nodes[level].undecided
     _exchange(stack.columns, level, i, j)
     _exchange(stack.coefficients, level, i, j)
@@ -226,7 +241,7 @@ def _exchange_both_ways(matrix: Array, level: int, i: int, j: int, count: int) -
 
 @_inlined
 def _admit(leaders: Leaders, response: int, loss: float, nodes: Array, level: int) -> None:
-    """Replace the worst leader by the node in hand."""
+    """Replace the worst leader by the node in hand, which then sinks to its place in the heap."""
     losses, slots = leaders.losses[response], leaders.slots[response]
     slot, place = slots[0], 0
     while 2 * place + 1 < len(losses):

@@ -1,10 +1,12 @@
 """The exact search's walk: its arrays, and its progress between calls of the compiled loop."""
 
+import gc
 from copy import deepcopy
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
+from numba.core import event
 
 from testimator.arrays import Array, Numbers
 from testimator.submodels import backward, progress, tree
@@ -16,6 +18,19 @@ STRETCH = 10**8
 
 SAMPLE = 300
 """The nodes of each kind from which the rest of a long walk is foreseen."""
+
+
+class _Tidying(event.Listener):
+    """The command runs without collecting garbage, and compiling leaves 20 MB of it."""
+
+    def on_start(self, compilation: event.Event) -> None:
+        pass
+
+    def on_end(self, compilation: event.Event) -> None:
+        gc.collect(0)
+
+
+event.register("numba:compile", _Tidying())
 
 
 class Walk:
