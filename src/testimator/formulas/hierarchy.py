@@ -17,7 +17,10 @@ def droppable(models: Models, model: Model, keep: list[str]) -> tuple[list[Term]
     """The terms that are neither kept nor margins of kept ones; and which is a margin of which."""
     terms = [term for term in models.terms(0) if term.factors]
     if not model.has_intercept and model.spans_constant:
-        raise InputError("without an intercept, dropping a term would recode the others; keep it")
+        raise InputError(
+            "without an intercept, dropping a term would recode the others; "
+            "take the 0 or the -1 out of the formula"
+        )
     _require_margins(terms)
     kept = [factors for name in keep for factors in _named(name, terms, models)]
     free = [term for term in terms if not any(term.factors <= each for each in kept)]

@@ -124,7 +124,8 @@ class Ranking(Predicting, Result):
             f"out; the full model's is {figures(self.loss_full)}."
         )
         estimates = self.estimates().rename_axis(None)
-        remarks = [about_intervals(), self.adequacy.remark, *self.prediction_blocks()]
+        about = f"The sds take the best model as given. {about_intervals()}"
+        remarks = [about, self.adequacy.remark, *self.prediction_blocks()]
         return [lead, self._shown_models(), estimates, *remarks]
 
     def _shown_models(self) -> pd.DataFrame:
@@ -153,6 +154,7 @@ class Ranking(Predicting, Result):
             [model["reported_loss"] for model in self.models],
             self.candidates,
             self.loss_full,
+            self.expected_loss,
             f"Reported loss\n({self.loss})",
         )
 

@@ -85,6 +85,7 @@ def _require_feasible(problem: Problem) -> None:
         cause = f"{count} terms with {columns:,} columns take too much memory"
     elif problem.loss_name != "fit" and space.count > MOST_ENUMERATED:
         cause = f"{space.count:,} submodels are past the limit of {MOST_ENUMERATED:,}"
+        cause = f"under the loss difference, {cause}"
     elif space.condition > MOST_CONDITION and space.count > MOST_COLLINEAR:
         cause = f"{space.count:,} submodels this collinear are past the limit of {MOST_COLLINEAR:,}"
     else:
