@@ -20,8 +20,7 @@ from testimator.simulation.searches import expected_losses
 from testimator.submodels import backward, exact
 from testimator.submodels.space import LOSSES, Problem, Space
 
-DESIGNS = [(20, 3), (100, 4), (20, 7), (20, 13), (60, 13), (30, 17)]
-DESIGNS += [(80, 21), (200, 25), (60, 40), (200, 40)]
+DESIGNS = [(20, 3), (100, 4), (20, 7), (20, 13), (80, 21), (60, 40)]
 TRUTHS = {
     "null": [0],
     "weak": [1.5],
@@ -32,7 +31,7 @@ TRUTHS = {
 }
 """The slopes in standard errors, repeated as need be."""
 CORRELATIONS = 0, 0.8
-WHOLE_RUNS = 24
+WHOLE_RUNS = 100
 
 
 def predictors(rng, n, terms, correlation):
@@ -52,20 +51,19 @@ def cell(rng, space, n, truth, method, loss, n0=None):
     errors = np.sqrt(squared_norm(full.inverse_root))
     slopes = np.r_[0, errors[1:] * np.resize(truth, full.size - 1)]
     mean = full.design @ slopes
-    samples = 4000 if full.size < 15 else 400
+    samples = 4000 if full.size < 15 else 1000
     problem = Problem(space, simulate_responses(mean, 1, n, full, samples, rng), Prior(n0), loss)
     dropped, reported = (exact if method == "exact" else backward).winners(problem)
-    estimates, gauges = problem.estimates(dropped)
-    real = squared_norm(estimates - problem.view @ (mean @ full.basis))
+    real = squared_norm(problem.estimates(dropped)[0] - problem.view @ (mean @ full.basis))
 
     # The full model's loss and noise have known means, and so serve as control variates.
     fit, df = problem.fit, problem.fit.residual_df
     own = squared_norm((fit.effects - mean @ full.basis) @ problem.view.T)
     controls = np.c_[np.ones(samples), own - np.square(problem.view).sum(), fit.rss / df - 1]
-    means = np.linalg.lstsq(controls, np.c_[reported, gauges, real])[0][0]
+    means = np.linalg.lstsq(controls, np.c_[reported, real])[0][0]
 
-    expected = expected_losses(problem, method, gauges, WHOLE_RUNS, rng).mean()
-    return means[0] / means[2], expected * means[1] / gauges.mean() / means[2]
+    expected = expected_losses(problem, method, reported, WHOLE_RUNS, rng).mean()
+    return np.array([1, expected / reported.mean()]) * means[0] / means[1]
 
 
 def span(values):

@@ -146,6 +146,28 @@ def test_every_search_has_a_repeatable_expected_loss(terms, options):
     assert result.summary().index("Expected loss") < result.summary().index("Reported loss")
 
 
+def test_a_clear_winner_loses_its_variance():
+    frame = random_frame(3, 20, 3).eval("y = y + 50 * (x0 + x1 + x2)")
+    noise = smf.ols("y ~ x0 + x1 + x2", frame).fit().scale
+    assert search(frame, "y ~ .").expected_loss == approx(noise * 4 / 20)
+
+
+@pytest.mark.parametrize("options", [{}, {"loss": "difference"}, {"n0": 1e6}], ids=str)
+@pytest.mark.parametrize("full", ["y ~ .", "y ~ 0 + ."])
+def test_the_expected_loss_is_positive_where_nothing_is_explained(full, options):
+    frame = random_frame(3, 40, 3)
+    frame = frame.assign(y=smf.ols("y ~ x0 + x1 + x2", frame).fit().resid + 1e-3 * frame.x0)
+    result = search(frame, full, **options)
+    assert result.terms == [] and result.expected_loss > 0
+
+
+def test_long_names_that_differ_at_their_ends_differ_in_the_figure():
+    stem = "How far do you agree with the following statement about your own work and pay? "
+    frame = random_frame(3, 40, 3).rename(columns=lambda name: name.replace("x", stem))
+    labels = search(frame, "y ~ .").plot().axes[1].get_yticklabels()
+    assert len({label.get_text() for label in labels}) == 3
+
+
 def test_weights_offsets_intervals_and_predictions_agree_with_statsmodels():
     frame = random_frame(4, 60, 5).assign(w=np.linspace(1, 9, 60), o=np.cos(np.arange(60)))
     terms, new = "x0 + x1 + x2 + x3 + x4", frame[:5]

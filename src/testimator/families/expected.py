@@ -1,7 +1,7 @@
 """The loss that a selected estimate really has, on average, by replaying its selection.
 
-The replays take the winner's fit as the truth. The report (15) is then raised in the proportion in
-which it falls short there, which keeps the result positive.
+The report (15) is scaled by the ratio of the real loss to the reported one in the replays. Each
+analysis makes its own replays: a comparison around a fitted truth, a search around the data.
 """
 
 from collections.abc import Callable
@@ -37,26 +37,16 @@ def shortfall(outcomes: Array) -> float:
     return real / reported
 
 
-def expectation(
-    reported: float, outcomes: Array, gauge: float | None = None, power: float = 1
-) -> Expectation:
-    """A `gauge` is raised in place of the report; the replays' own are then a third column.
-
-    It is raised by the `power` of its shortfall.
-    """
-    pairs = outcomes if gauge is None else outcomes[:, [2, 1]]
-    gauge, ratio = reported if gauge is None else gauge, shortfall(pairs)
-    ratio_se = (pairs @ [-ratio, 1] / pairs[:, 0].mean()).std(ddof=1) / np.sqrt(len(pairs))
-    loss = gauge * ratio**power
-    if ratio < 1 and pairs is not outcomes:
-        # A strong prior hides terms from the winner. What the gauge sees of them counts in full.
-        loss = max(loss, gauge + (pairs @ [-1, 1]).mean())
+def expectation(reported: float, outcomes: Array) -> Expectation:
+    ratio = shortfall(outcomes)
+    ratio_se = (outcomes @ [-ratio, 1]).std(ddof=1) / np.sqrt(len(outcomes)) / outcomes[:, 0].mean()
+    loss = reported * ratio
     optimism = {
         "replicates": len(outcomes),
         "reported": float(outcomes[:, 0].mean()),
         "realised": float(outcomes[:, 1].mean()),
         "optimism": float(loss - reported),
-        "optimism_se": float(power * loss * ratio_se / ratio),
+        "optimism_se": float(reported * ratio_se),
     }
     return Expectation(float(loss), optimism)
 

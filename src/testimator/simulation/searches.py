@@ -50,17 +50,17 @@ def _rules(problem: Problem) -> dict[str, Problem]:
 
 
 def expected_losses(
-    problem: Problem, method: str, gauges: Array, runs: int, rng: np.random.Generator
+    problem: Problem, method: str, reported: Array, runs: int, rng: np.random.Generator
 ) -> Array:
     """Values whose mean estimates that of `expected_loss` over a batch, from only a few `runs`.
 
-    It is nearly proportional to the gauge, so responses are sampled in proportion to theirs.
+    It is nearly proportional to the report, so responses are sampled in proportion to theirs.
     """
-    order = np.argsort(gauges / problem.fit.rss)
-    shares = gauges[order].cumsum() / gauges.sum()
+    order = np.argsort(reported / problem.fit.rss)
+    shares = reported[order].cumsum() / reported.sum()
     picks = order[np.searchsorted(shares, (np.arange(runs) + rng.random()) / runs)]
     losses = [normal.search(problem.member(pick), method, top=1)[1].loss for pick in picks]
-    return losses / gauges[picks] * gauges.mean()
+    return losses / reported[picks] * reported.mean()
 
 
 def simulate(
@@ -91,7 +91,7 @@ def simulate(
             outcomes = {name: winners(rule) for name, rule in _rules(problem).items()}
             outcomes["always full"] = np.zeros((replicates, terms), bool), problem.loss_full
             for name, (dropped, reported) in outcomes.items():
-                estimates, gauges = problem.estimates(dropped)
+                estimates = problem.estimates(dropped)[0]
                 size = full.size - dropped.sum(axis=1)
                 if name != "loss rule":
                     rss = problem.fit.rss + rows * squared_norm(estimates - whole)
@@ -104,6 +104,6 @@ def simulate(
                 }
                 if name == "loss rule":
                     runs = 1 + replicates // 30
-                    values["expected"] = expected_losses(problem, method, gauges, runs, rng)
+                    values["expected"] = expected_losses(problem, method, reported, runs, rng)
                 row = {"n": rows, "effect": effect, "method": method, "rule": name}
                 yield Observation("searches", row, values)

@@ -132,5 +132,5 @@ def expectation(flat: Problem, space: Space, best: Submodel, n0: float | None) -
     triangle, one = replays.as_normal(flat)
     alike = replace(space, full=Model(triangle, space.full.columns))
     normal = NormalProblem(alike, replace(one, coordinates=one.coordinates[None]), Prior(n0), "fit")
-    outcomes = normal_outcomes(normal, backward.winners, best.dropped)[:, :2]
+    outcomes = normal_outcomes(normal, backward.winners, best.dropped)
     return expected.expectation(best.reported_loss, outcomes * [1, smallness])

@@ -1,6 +1,6 @@
 """The search among normal linear models, with the loss that its winner can expect."""
 
-from testimator.families.expected import Expectation
+from testimator.families.expected import Expectation, expectation
 from testimator.submodels import backward, exact, replays
 from testimator.submodels.found import Found
 from testimator.submodels.space import Problem
@@ -12,4 +12,4 @@ def search(problem: Problem, method: str, top: int) -> tuple[Found, Expectation]
     else:
         found, work = backward.search(problem, top), None
     best, again = found.ranked[0], replays.method_for(problem, work)
-    return found, replays.expected(problem, again, best.dropped, best.reported_loss)
+    return found, expectation(best.reported_loss, replays.outcomes(problem, again, best.dropped))

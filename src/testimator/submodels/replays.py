@@ -1,9 +1,14 @@
-"""The search again, on responses simulated around its winner: what it reports, and really loses."""
+"""What a search really loses, by Breiman's (1992) little bootstrap.
+
+Let m be the move from the full model's least squares to the winner's estimate, and e the error of
+least squares. The real loss is |m|² + 2 m'e + |e|², where only e is unknown. So we add a little
+noise to the data, search again, and see how m follows the noise: by Stein's identity, that
+measures the mean of m'e. No true model need be assumed.
+"""
 
 import numpy as np
 
 from testimator.arrays import Array, squared_norm
-from testimator.families.expected import Expectation, expectation
 from testimator.least_squares import Response
 from testimator.replay import replay
 from testimator.submodels import backward, exact
@@ -12,14 +17,13 @@ from testimator.submodels.space import Method, Problem
 AFFORDABLE = 2e8
 """The work of all exact replays, past which backward elimination stands in."""
 
-POWER = 1.1
-"""A winner's terms look clearer than they are, so replays around it show too little of the
-shortfall. This power centres the error in simulations, and leaves a clear choice as it is."""
+LITTLE = 0.5
+"""The added noise's sd, over the errors'. Less would give less bias and more scatter."""
 
 
 def replicates(columns: int) -> int:
     """A loss sums over the columns, so a wide model needs fewer replays for the same precision."""
-    return int(np.clip(min(2500 / columns, 2e7 / columns**3), 2, 400))
+    return int(np.clip(min(2500 / columns, 1e8 / columns**3), 2, 400))
 
 
 def method_for(problem: Problem, exact_work: float | None) -> Method:
@@ -29,33 +33,28 @@ def method_for(problem: Problem, exact_work: float | None) -> Method:
     return exact.winners if is_exact else backward.winners
 
 
-def expected(problem: Problem, method: Method, dropped: Array, reported: float) -> Expectation:
-    """For a problem with one response, whose winner lacks the terms `dropped`.
-
-    The report would be a poor gauge with few degrees of freedom: its variance is pooled with
-    whatever the search has dropped.
-    """
-    gauge = problem.estimates(dropped[None])[1][0]
-    return expectation(reported, outcomes(problem, method, dropped), gauge, POWER)
-
-
 def outcomes(problem: Problem, method: Method, dropped: Array) -> Array:
-    """Replicates by (reported, real, gauge), around the winner's least-squares fit."""
-    full, df = problem.space.full, problem.fit.residual_df
-    mean, variance = problem.posterior(dropped).fit.fitted[0], problem.fit.rss[0] / df
-    truth = problem.view @ (mean @ full.basis)
+    """Replicates by (reported, real), for one response whose winner lacks the terms `dropped`."""
+    full, fit, view = problem.space.full, problem.fit, problem.view
+    variance = fit.rss[0] / fit.residual_df
+    loss_full = variance * np.square(view).sum()  # The mean of |e|².
+    own_move = problem.estimates(dropped[None])[0] - fit.effects @ view.T
 
-    def simulate(times: int, rng: np.random.Generator) -> Response:
-        # All data get the same draws, so chance in their sizes would be a bias. Take it out.
-        noise, squares = rng.standard_normal((times, full.size)), rng.chisquare(df, times)
-        spread = squared_norm(noise @ problem.view.T).mean() / np.square(problem.view).sum()
-        coordinates = mean + np.sqrt(variance / spread) * noise @ full.basis.T
-        return Response(problem.response.n, coordinates, variance * df * squares / squares.mean())
+    def simulate(times: int, rng: np.random.Generator) -> Array:
+        # All data get the same draws, so chance in their size would be a bias. Take it out.
+        noise = rng.standard_normal((times, full.size))
+        return noise * np.sqrt(loss_full / squared_norm(noise @ view.T).mean())
 
-    def search(responses: Response) -> Array:
-        simulated = problem.with_response(responses)
-        drops, reported = method(simulated)
-        estimates, gauges = simulated.estimates(drops)
-        return np.column_stack([reported, squared_norm(estimates - truth), gauges])
+    def search(noise: Array) -> Array:
+        effects, rss = fit.effects + LITTLE * noise, np.repeat(fit.rss, len(noise))
+        shaken = problem.with_response(Response(problem.response.n, effects @ full.basis.T, rss))
+        drops, reported = method(shaken)
+        estimates, traces = shaken.estimates(drops)
+        moves = estimates - effects @ view.T
+        following = np.vecdot(moves - own_move, noise @ view.T) / LITTLE
+        real = squared_norm(moves) + 2 * following + loss_full
+        # That can be negative, but no winner loses less than if it were true and fixed in advance.
+        least = problem.prior.shrinkage**2 * variance * traces.mean() or reported.mean()
+        return np.column_stack([reported, real + max(least - real.mean(), 0)])
 
     return replay(simulate, search, replicates(full.size))

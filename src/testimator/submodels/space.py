@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from testimator.arrays import Array, Numbers, squared_norm
+from testimator.arrays import Array, Numbers
 from testimator.families.normal import (
     Loss,
     Posterior,
@@ -142,17 +142,11 @@ class Problem:
         return self.described(np.zeros(len(self.space.places), bool), test, self.fit.rss)
 
     def estimates(self, dropped: Array) -> tuple[Array, Array]:
-        """For each response, the quantities of interest under its own submodel; and their gauge.
-
-        The gauge of their loss is their sampling variance at the full model's noise, plus their
-        squared distance from the full model's least squares.
-        """
-        fit, shrinkage = self.fit, self.prior.shrinkage
-        bases, prior_effects = self.space.bases(dropped)[0], prior_fit(fit)[0]
-        effects = (fit.effects[:, None] @ bases @ bases.mT)[:, 0]
-        effects = prior_effects + shrinkage * (effects - prior_effects)
-        variance = shrinkage**2 * fit.rss / fit.residual_df * self.traces(bases)
-        return effects @ self.view.T, variance + squared_norm((effects - fit.effects) @ self.view.T)
+        """For each response, the quantities of interest under its own submodel; and its trace."""
+        bases, prior_effects = self.space.bases(dropped)[0], prior_fit(self.fit)[0]
+        effects = (self.fit.effects[:, None] @ bases @ bases.mT)[:, 0]
+        effects = prior_effects + self.prior.shrinkage * (effects - prior_effects)
+        return effects @ self.view.T, self.traces(bases)
 
     def traces(self, bases: Array) -> Array:
         """tr(Q (X'X)^-1) for each submodel."""
