@@ -7,6 +7,8 @@
 import sys
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -78,49 +80,64 @@ def check():
         show(name, n, len(found), np.mean(list(map(bool, found))), str(named))
 
 
+class Hard(NamedTuple):
+    n: int = 60
+    predictors: int = 8
+    correlation: float = 0.3
+    strength: float = 0.6
+    level: float = 0
+    skewed: int = 0
+    dummies: int = 0
+    terms: str = ""
+    extreme: float = 1
+    n0: float | None = None
+    """With a prior, the first dummy's rows have no events."""
+
+    def draw(self, family):
+        n, p, rho = self.n, self.predictors, self.correlation
+        x = (1 - rho) ** 0.5 * rng.normal(size=(n, p)) + rho**0.5 * rng.normal(size=(n, 1))
+        x[:, : self.skewed] = np.exp(x[:, : self.skewed])
+        x[:, : self.dummies] = rng.random((n, self.dummies)) < 0.1
+        signal = x @ (rng.standard_normal(p) * (np.arange(p) % 2))
+        eta = self.level + self.strength * (signal - signal.mean()) / signal.std()
+        means = expit(eta) if family == "binomial" else np.exp(eta - self.strength)
+        y = rng.binomial(1, means) if family == "binomial" else rng.poisson(means)
+        x[0, 1] *= self.extreme
+        data = pd.DataFrame(x).add_prefix("x")
+        factors = {"f": rng.choice(list("abc"), n), "g": rng.choice(list("abcd"), n)}
+        full = "y ~ " + (self.terms or " + ".join(data.columns))
+        return data.assign(y=y * (1 - x[:, 0]) if self.n0 else y, **factors), full
+
+
 HARD = {
-    "plain": {},
-    "correlation .95": {"correlation": 0.95},
-    "nearly separated": {"strength": 3},
-    "30 rows": {"n": 30},
-    "rare events": {"n": 200, "level": -3},
-    "skewed predictors": {"skewed": 4},
-    "rare dummies": {"dummies": 3},
-    "factors, interactions": {"n": 100, "terms": "f + g + x0 * x1 + x2 + f:x2 + x3"},
+    "plain": Hard(),
+    "correlation .95": Hard(correlation=0.95),
+    "nearly separated": Hard(strength=3),
+    "30 rows": Hard(n=30),
+    "rare events": Hard(n=200, level=-3),
+    "skewed predictors": Hard(skewed=4),
+    "rare dummies": Hard(dummies=3),
+    "factors": Hard(n=100, terms="f + g + x0 * x1 + x2 + f:x2 + x3"),
+    "an extreme value": Hard(predictors=6, extreme=1e4),
+    "separated, with a prior": Hard(predictors=6, dummies=1, n0=1e-3),
 }
 
 
-def hard_case(family, n=60, correlation=0.3, strength=0.6, level=0, skewed=0, dummies=0, terms=""):
-    x = (1 - correlation) ** 0.5 * rng.normal(size=(n, 8)) + correlation**0.5 * rng.normal(
-        size=(n, 1)
-    )
-    x[:, :skewed], x[:, :dummies] = np.exp(x[:, :skewed]), rng.random((n, dummies)) < 0.1
-    signal = x @ (rng.standard_normal(8) * (np.arange(8) % 2))
-    eta = level + strength * (signal - signal.mean()) / signal.std()
-    y = rng.binomial(1, expit(eta)) if family == "binomial" else rng.poisson(np.exp(eta - strength))
-    data = pd.DataFrame(x).add_prefix("x")
-    factors = {"f": rng.choice(list("abc"), n), "g": rng.choice(list("abcd"), n)}
-    return data.assign(y=y, **factors), "y ~ " + (terms or " + ".join(data.columns))
-
-
-def search(runs=10):
-    """The gap is the most by which a listed loss exceeds the true one of its rank."""
+def search(runs=6, *names):
+    """The best 1, 3 and 10 against all. The gap is the most by which a listed loss is too large."""
     show("design", "searches", "agree", "gap")
-    for name, design in HARD.items():
-        gaps = []
+    for name in names or HARD:
+        design, gaps = HARD[name], []
         for family in ("binomial", "poisson") * (int(runs) // 2):
-            data, full = hard_case(family, **design)
-            models = Models(ModelFrame(as_data(data), [full], family=family))
+            data, full = design.draw(family)
             with suppress(testimator.InputError):
+                models = Models(ModelFrame(as_data(data), [full], family=family))
                 space = Scope.of(models, [], spare_rows=0).space
-                problem = flat_problem(models, space.full)
-                *some, every = (
-                    [
-                        model.reported_loss
-                        for model in entropy.search(problem, space, "exact", k).ranked
-                    ]
-                    for k in (1, 3, 10, space.count)
-                )
+                problem = replace(flat_problem(models, space.full, bool(design.n0)), n0=design.n0)
+                found = [
+                    entropy.search(problem, space, "exact", k) for k in (1, 3, 10, space.count)
+                ]
+                *some, every = ([model.reported_loss for model in each.ranked] for each in found)
                 gaps += [np.subtract(best, every[: len(best)]).max() for best in some]
         show(name, len(gaps), sum(gap < 1e-6 for gap in gaps), max(gaps))
 

@@ -199,7 +199,7 @@ def test_chains_unions_and_grids_agree_with_pairs():
         (
             lambda d: d.assign(y=d.y | (d.g == "r")),
             "binomial",
-            "by g: y is 1 in all 6 rows with g = r",
+            "by g: y has only successes in all 6 rows with g = r",
         ),
         (lambda d: d.assign(y=d.y * 3 * (d.g != "p")), "poisson", "y is 0 .* g = p.*merge levels"),
         (lambda d: d.assign(y=d.y * (d.g != "q")), "quasipoisson", "separated by g"),

@@ -89,3 +89,30 @@ def test_many_sorted_rows_fit_as_few_do(rare_rows):
         assert table[name][["Intercept", *terms]].tolist() == approx(list(peer.params), abs=1e-8)
     with pytest.raises(InputError, match="linearly dependent"):
         compare(data.assign(w=data.x - data.z), "binomial", "x + z + w")
+
+
+def test_the_loss_holds_where_an_extreme_row_bounds_the_slope_on_one_side():
+    data = cases(100)
+    data.loc[0, ["x", "binomial"]] = 999_999, 0
+    result, x, y = compare(data, "binomial", "x", "1"), data.x.to_numpy(), data.binomial.to_numpy()
+
+    def log_likelihood(intercept, slope):
+        eta = np.multiply.outer(slope, x) + np.expand_dims(intercept, -1)
+        return eta @ y - np.logaddexp(0, eta).sum(axis=-1)
+
+    intercept, slope = np.meshgrid(np.linspace(-1.2, 1.2, 30), np.linspace(-0.6, 0, 1001)[:-1])
+    fall = log_likelihood(*result.to_frame()["full"]) - log_likelihood(intercept, slope + 3e-4)
+    assert result.loss_full == approx(2 - np.average(fall, weights=np.exp(-fall)), abs=0.01)
+    assert not result.notices
+
+
+def test_equal_counts_with_unequal_exposures_are_rates():
+    data = {"arm": ["a", "b"], "poisson": [30, 30], "years": [10, 70]}
+    result = compare(data, "poisson", "arm + offset(log(years))", "offset(log(years))")
+    assert result.estimate["arm[T.b]"] == approx(-np.log(7))
+
+
+def test_separated_words_are_called_successes_or_failures():
+    data = cases().assign(binomial=lambda d: np.where((d.z > 1) | d.binomial, "yes", "no"))
+    with pytest.raises(InputError, match="binomial has only successes in all"):
+        compare(data.assign(high=data.z > 1), "binomial", "x + high")

@@ -108,7 +108,7 @@ def _separation(frame: ModelFrame, problem: Problem) -> str:
     guilty = separation.culprits(problem.attempt(largest), places, separates)
     rows = separation.certain_rows(problem.attempt(model(guilty)))
     values = np.unique(frame.y[rows])
-    outcome = f"is {values[0]:g}" if len(values) == 1 else "is predicted without error"
+    outcome = _only(frame, values[0]) if len(values) == 1 else "is predicted without error"
     parts = (part for name in guilty for node in terms[name].variables for part in walk(node))
     where = _levels(frame, list({part.name: 0 for part in parts if isinstance(part, Column)}), rows)
     is_whole = bool(rows.all() or (where and rows.sum() > 1))
@@ -116,6 +116,13 @@ def _separation(frame: ModelFrame, problem: Problem) -> str:
         f"the data are separated by {listing(guilty)}: {frame.response_name} {outcome} in "
         f"{'all ' * is_whole}{counted(int(rows.sum()), 'row')}{where}"
     )
+
+
+def _only(frame: ModelFrame, value: float) -> str:
+    is_plain = isinstance(frame.response, Column) and frame.data.is_numeric(frame.response.name)
+    if is_plain or frame.family.endswith("poisson"):
+        return f"is {value:g}"
+    return "has only successes" if value else "has only failures"
 
 
 def _levels(frame: ModelFrame, names: list[str], rows: Array) -> str:

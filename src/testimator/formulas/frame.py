@@ -143,7 +143,9 @@ class ModelFrame:
         refuse = partial(cases.refusal, node=self.response)
         responses = Responses(self.response_name, self.family, refuse, self.data.notice)
         y, weights = responses.of(cases.value(self.response), weights)
-        if self.n > 1 and np.ptp(y) == 0:
+        has_offset = any(formula.offsets for formula in self.parsed)
+        are_rates = has_offset and self.family.endswith("poisson") and y[0] > 0
+        if self.n > 1 and np.ptp(y) == 0 and not are_rates:
             raise self.data.error(f"the response {self.response_name} is constant, at {y[0]:g}")
         return y, weights
 

@@ -70,7 +70,8 @@ def _adapted(
     landscape: Landscape, most: int, rng: np.random.Generator
 ) -> tuple[Array, Array, float]:
     """A t law's centre and root, moved to the posterior's moments; and what its draws are worth."""
-    centre, scale, before = np.zeros(landscape.size), np.eye(landscape.size), 0.0
+    far, before = landscape.plateaus(), 0.0
+    centre, scale = far.sum(axis=0), np.eye(landscape.size) + far.T @ far
     for _ in range(most):
         draws = _draw(landscape, centre, np.linalg.cholesky(scale), rng)
         weights = _normalised(draws.log_weights)

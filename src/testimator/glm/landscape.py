@@ -7,9 +7,14 @@ mean of something small, and S serves as a control variate besides.
 
 import numpy as np
 
-from testimator.arrays import Array
+from testimator.arrays import Array, squared_norm
 from testimator.families.exponential import blocks
 from testimator.glm.newton import Fit
+
+ONE_SIDED = 10
+"""The variance of a row's linear predictor past which a plateau is looked for beside it."""
+
+DISTANCES = 2.0 ** np.arange(2, 23)
 
 
 class Landscape:
@@ -37,6 +42,22 @@ class Landscape:
             fall[some] += (cumulant - self.cumulant - self.mean * change) @ weights
             gradient[some] += ((mean - self.mean) * weights) @ self.columns.T
         return fall, gradient
+
+    def plateaus(self) -> Array:
+        """Far points at which D is still under 1, one in each direction that has such.
+
+        The information can rest on rows that bound the posterior on one side only, as an extreme
+        value or a level with no events does. It then says nothing of the other side.
+        """
+        axes, found = self.columns.T, np.zeros((0, self.size))
+        while (spreads := squared_norm(axes)).max(initial=0) > ONE_SIDED:
+            axis = axes[spreads.argmax()] / np.sqrt(spreads.max())
+            for side in axis, -axis:
+                is_past = self.at(np.outer(DISTANCES, side))[0] > 1
+                if (last := is_past.argmax() - 1) >= 0:
+                    found = np.vstack([found, DISTANCES[last] * side])
+            axes = axes - np.outer(axes @ axis, axis)
+        return found
 
     def correction(self, weights: Array, fall: Array, slope: Array) -> tuple[float, float]:
         """c and its standard error. The arrays' columns are independent, and `weights` sum to 1."""
