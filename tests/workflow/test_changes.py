@@ -144,7 +144,7 @@ def test_verify_names_the_cell_and_sees_another_figure(project):
 
 def test_the_config_raises_the_replicates(project):
     more = "simulations={asymptotics: {replicates: 45000}}"
-    project.run("results/simulations/asymptotics.csv", "--config", more)
+    project.run("--config", more, "--", "results/simulations/asymptotics.csv")
     assert set(project.table("simulations/asymptotics").replicates) == {45000}
     assert len(list((project / "results/shards/asymptotics").glob("*.json"))) == 3
 

@@ -87,7 +87,7 @@ def conclude(messages: list[str], status: int) -> int:
 
 
 def main(arguments: Sequence[str]) -> int:
-    command = [sys.executable, "-m", "snakemake", *arguments, "--nolock"]
+    command = [sys.executable, "-m", "snakemake", "--nolock", *arguments]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as child:
         for number in signal.SIGINT, signal.SIGTERM:
             signal.signal(number, lambda *_: child.send_signal(signal.SIGINT))
