@@ -4,12 +4,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from testimator import check
 from testimator.adequacy import single
 from testimator.adequacy.battery import NORMALITY, Battery
 from testimator.adequacy.calibration import Null, calibrate
 from testimator.adequacy.calibration import Test as Probe
 from testimator.adequacy.examination import examine_many
-from testimator.adequacy.feedback import Feedback
+from testimator.adequacy.feedback import Feedback, interaction
 from testimator.adequacy.linear import LinearModel
 from testimator.adequacy.residuals import Regression
 from testimator.adequacy.rounding import rounding_step
@@ -75,6 +76,44 @@ def test_rounding_is_no_departure_from_normality(step):
     assert found == pytest.approx(step)
     naive, allowed = (battery.probe(fitted, each / y.std())[NORMALITY][1] for each in (0, found))
     assert (allowed <= 0.05).mean() < 0.08 and (naive <= 0.05).mean() > 0.9
+
+
+def test_nor_is_the_logarithm_of_a_rounded_response():
+    rng = np.random.default_rng(1)
+    samples = np.round(rng.lognormal(2.5, 0.3, (60, 1000)))
+    p_values = [check({"y": y}, "log(y) ~ 1", unordered=True).tests[0]["p_value"] for y in samples]
+    assert np.mean(np.less(p_values, 0.05)) < 0.15
+    assert not check({"y": np.round(samples[0] + 5)}, "I(y^2) ~ 1", unordered=True).adequate
+
+
+def test_simulated_series_carry_their_lags_into_products():
+    rng, plain = np.random.default_rng(1), LinearModel.of_series(48)
+    series, group = autoregression(rng.standard_normal(49), 0.7), np.arange(48) % 3
+    y, product = series[1:], series[:-1] * group
+    model = LinearModel(plain.span, plain.layout, [interaction(y, product, 1, plain.layout)])
+    fitted = model.fit(y[None], [product[None]])
+    new, (column,) = model._autoregression(y, fitted, np.array([0.4]))(2000, rng)
+    assert np.allclose(column[:, 1:], new[:, :-1] * group[1:])
+    assert np.allclose(np.cov((new - 0.4 * column).T) / fitted.sd**2, np.eye(48), atol=0.15)
+
+
+def test_a_sparse_design_gives_what_a_dense_one_does(monkeypatch):
+    rng, unit = np.random.default_rng(1), np.arange(280) // 4
+    frame = {"unit": unit, "w": rng.uniform(1, 3, 280), "x": 1e6 + rng.standard_normal(280)}
+    frame["y"] = np.sin(unit) + rng.standard_normal(280)
+    asked = {"model": "y ~ x + factor(unit)", "panel": "unit", "weights": "w"}
+    sparse = check(frame, **asked).to_frame()
+    monkeypatch.setattr("testimator.adequacy.span.FEWEST_RARE", 1000)
+    assert sparse.p_value.tolist() == pytest.approx(check(frame, **asked).to_frame().p_value)
+
+
+def test_a_wide_dynamic_panel_passes_until_it_has_a_fault():
+    """Nickell's bias drives a nominal p-value to zero here, which must not blind the others."""
+    rng, (unit, year) = np.random.default_rng(1), np.divmod(np.arange(3000), 6)
+    for shocks, adequate in (rng.normal(size=(500, 6)), True), (rng.gamma(2, size=(500, 6)), False):
+        y = (autoregression(shocks, 0.5) + rng.standard_normal((500, 1))).ravel()
+        result = check({"y": y, "unit": unit, "year": year}, "y ~ lag(y) + C(unit)", "year", "unit")
+        assert result.adequate is adequate
 
 
 def test_two_copies_of_a_test_cost_what_one_does():

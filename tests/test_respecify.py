@@ -9,7 +9,7 @@ from pytest import approx
 from support import ROOT
 
 from testimator import InputError, check, respecify
-from testimator.papers.spanos.respecified import first_models, widened
+from testimator.papers.spanos.respecified import first_models, outcomes, widened
 from testimator.simulation.processes import autoregression
 
 
@@ -105,9 +105,42 @@ def test_factors_time_and_what_a_unit_holds_constant_get_no_lags():
     assert result.steps[0]["n"] == 110
 
 
-def test_an_error_correction_has_no_long_run_by_this_formula():
-    result = respecify(dynamic(), "diff(y) ~ lag(y) + x")
-    assert result.adequate and np.isnan(result.long_run["x"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        "diff(y) ~ lag(y) + lag(x) + diff(x)",
+        "y ~ x + diff(x) + lag(diff(y))",
+        "y ~ lag(x, 0:2) + lag(y, 1:2) + offset(lag(y))",
+        "y ~ lag(x, 0:2) + lag(y, 1:2) + offset(x)",
+        "log(big) ~ lag(x, 0:2) + log(lag(big)) + lag(log(big), 2)",
+    ],
+)
+def test_the_long_run_does_not_depend_on_how_a_model_is_written(model):
+    frame = dynamic().assign(big=lambda frame: np.exp(frame.y))
+    plain, written = respecify(frame, "y ~ lag(x, 0:2) + lag(y, 1:2)"), respecify(frame, model)
+    assert written.long_run_intervals == {"x": approx(plain.long_run_intervals["x"])}
+    assert written.long_run["x"] == approx(3.75, abs=0.4)
+
+
+def test_there_is_no_long_run_if_the_past_enters_a_product():
+    result = respecify(dynamic(), "y ~ x + lag(y):x")
+    assert np.isnan(result.long_run["x"]) and "none here" in repr(result)
+
+
+def test_columns_may_have_the_names_of_added_terms():
+    frame = dynamic(extra=np.arange(200) / 30).assign(trend=np.arange(200) % 7)
+    result = respecify(frame, "y ~ x")
+    assert "trend()" in result.model and check(frame, result.model).adequate
+    with pytest.raises(InputError, match="rename"):
+        respecify(frame.rename(columns={"trend": "lag(y)"}), "y ~ x")
+
+
+@pytest.mark.parametrize("kind", [str, "datetime64[ns]"])
+def test_a_shift_is_named_by_its_date(kind):
+    frame = dynamic(extra=3.0 * (np.arange(200) >= 120))
+    frame["date"] = frame.quarter.dt.to_timestamp().astype(kind)
+    result = respecify(frame.sample(frac=1, random_state=0), "y ~ x", "date")
+    assert "I(date > '1979-10-01')" in result.model and check(frame, result.model, "date").adequate
 
 
 def test_a_lag_made_by_hand_counts_in_the_long_run():
@@ -135,3 +168,9 @@ def test_the_studys_short_cuts_give_what_respecify_does():
     for each, is_widened, first in zip(y, fails, ends, strict=True):
         expected = respecify({"x": x, "y": each}, "y ~ x").intervals["x"]
         assert list(widened(x, each) if is_widened else first) == approx(expected)
+    found = [
+        widened(x, each) if fail else first
+        for each, fail, first in zip(y, fails, ends, strict=True)
+    ]
+    covered = [lower <= 1 <= upper for lower, upper in found]
+    assert outcomes(x, y, 1, per_stratum=6)["coverage"].tolist() == approx(np.array(covered, float))

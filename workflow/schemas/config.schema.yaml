@@ -78,7 +78,7 @@ properties:
       consistency:
         properties: {replicates: *replicates, n: *rows}
       respecified:
-        properties: {replicates: *replicates, widen_one_in: {type: integer, minimum: 1}}
+        properties: {replicates: *replicates, per_stratum: {type: integer, minimum: 1}}
       adequacy:
         properties: {replicates: *replicates, n: *sizes}
       rules:

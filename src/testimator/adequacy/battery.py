@@ -14,7 +14,7 @@ from testimator.adequacy.auxiliary import f_test, largest_t, ratio_tails, stacke
 from testimator.adequacy.calibration import Findings, Test
 from testimator.adequacy.linear import Fitted, LinearModel
 from testimator.adequacy.rounding import unrounded
-from testimator.arrays import Array, squared_norm
+from testimator.arrays import Array, Numbers, squared_norm
 
 # A test that overlaps another, or looks for something rarer, has a smaller share of the level.
 NORMALITY = Test("Anderson-Darling", "normality", 1.2)
@@ -57,14 +57,13 @@ class Battery:
         self.is_narrow = count <= min(MOST_PREDICTORS, self.n / ROWS_PER_PREDICTOR)
         self.predictors = [standardise(x) for x in self.span.predictors * self.is_narrow]
 
-    def probe(self, fitted: Fitted, rounding: float = 0.0) -> Findings:
+    def probe(self, fitted: Fitted, rounding: Numbers = 0.0) -> Findings:
         """`rounding` is the step to which the response was recorded, in standard deviations."""
         # Unequal leverages look like heavy tails. Studentising cures that, but the usual statistic
         # is that of the plain residuals, which a simulation can allow for.
         scale = self.studentiser if self.n > LARGE else 1
         residuals = self.free(fitted.residuals * scale)
-        smooth = unrounded(residuals, rounding) if rounding else residuals
-        found: Findings = {NORMALITY: single.anderson_darling(smooth)}
+        found: Findings = {NORMALITY: self.normality(residuals, rounding)}
         for test, probes in self.mean_probes(fitted).items():
             found[test] = self._of_mean(test, probes, fitted)
         size = self.size(fitted.residuals)
@@ -78,6 +77,12 @@ class Battery:
             found[RUNS] = self._runs(fitted.residuals)
             found[CLUSTERING] = self.clustering(size)
         return found
+
+    def normality(self, free_residuals: Array, rounding: Numbers) -> tuple[Numbers, Numbers]:
+        if np.any(rounding):
+            steps = self.free(np.asarray(rounding)) if np.ndim(rounding) else rounding
+            free_residuals = unrounded(free_residuals, steps)
+        return single.anderson_darling(free_residuals)
 
     def free(self, series: Array) -> Array:
         return series if self.is_free.all() else series[..., self.is_free]

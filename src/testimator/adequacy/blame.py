@@ -15,9 +15,7 @@ from testimator.adequacy.auxiliary import REDUNDANT
 from testimator.adequacy.battery import Battery
 from testimator.adequacy.calibration import Outcome, Test
 from testimator.adequacy.linear import Fitted
-from testimator.adequacy.rounding import unrounded
-from testimator.adequacy.single import anderson_darling
-from testimator.arrays import Array, squared_norm
+from testimator.arrays import Array, Numbers, squared_norm
 
 STILL_REJECTS = 0.01
 """About the level of one test among all."""
@@ -32,7 +30,7 @@ def in_doubt(outcomes: Sequence[Outcome]) -> list[str]:
 
 
 def blame(
-    battery: Battery, fitted: Fitted, outcomes: Sequence[Outcome], rounding: float = 0.0
+    battery: Battery, fitted: Fitted, outcomes: Sequence[Outcome], rounding: Numbers = 0.0
 ) -> list[str]:
     suspects = in_doubt(outcomes)
     if len(suspects) < 2:
@@ -59,9 +57,7 @@ def blame(
         explained = (absolute - _left(absolute, list(blocks.values()))[0]) * battery.studentiser
         spread = np.maximum(1 + explained / np.abs(residuals).mean(), 1 / 4)
         residuals = battery.free(residuals / spread)
-        if rounding and not blocks:
-            residuals = unrounded(residuals, rounding)
-        if anderson_darling(residuals)[1] <= STILL_REJECTS:
+        if battery.normality(residuals, 0.0 if blocks else rounding)[1] <= STILL_REJECTS:
             named.append(tests.NORMALITY.assumption)
     return list(dict.fromkeys(named)) or suspects
 

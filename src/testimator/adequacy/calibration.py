@@ -20,8 +20,14 @@ LEVEL = 0.05
 FIRST_LOOK = 400
 """The replays that judge each test's nominal law. They settle a verdict that is plain."""
 
+SHORT_LOOK, MANY_ROWS = 100, 2000
+"""With so many rows, replays are dear: the verdict is looked at this often."""
+
+PLAIN = 2
+"""Standard errors from the level. A simulation that errs by more moves it by the excess only."""
+
 FEWEST_WHEN_CLOSE, MOST_WHEN_CLOSE = 2000, 4000
-CELLS_WHEN_CLOSE = 600_000
+CELLS_WHEN_CLOSE = 400_000
 CELLS_AT_ONCE = 60_000
 SMALLEST_P = 1e-300
 
@@ -83,33 +89,34 @@ class Law:
         self, tests: Sequence[Test], null: Null | None, observed: Array | None = None
     ) -> None:
         self.tests, self.weights = list(tests), np.array([test.weight for test in tests])
+        self.look = SHORT_LOOK if null and null.rows > MANY_ROWS else FIRST_LOOK
         self.simulated = np.empty((0, len(tests))) if null is None else self._replay(null, observed)
 
     def _replay(self, null: Null, observed: Array | None) -> Array:
         def is_plain(simulated: Array) -> bool:
             count = len(simulated)
-            if observed is None or count % FIRST_LOOK:
+            if observed is None or count % self.look:
                 return False
             self.simulated = simulated
             share = np.mean(self._least(simulated) <= self._least(observed))
-            return bool(abs(share - LEVEL) > 3 * np.sqrt(LEVEL * (1 - LEVEL) / count))
+            return bool(abs(share - LEVEL) > PLAIN * np.sqrt(LEVEL * (1 - LEVEL) / count))
 
         def procedure(responses: Any) -> Array:
             return p_values_of(null.probe(responses), self.tests)
 
         times = min(max(CELLS_WHEN_CLOSE // null.rows, FEWEST_WHEN_CLOSE), MOST_WHEN_CLOSE)
         fitting = range(1, max(CELLS_AT_ONCE // null.rows, 10) + 1)
-        batch = max(size for size in fitting if FIRST_LOOK % size == 0)
+        batch = max(size for size in fitting if self.look % size == 0)
         return replay(null.simulate, procedure, times, batch, is_plain)
 
     @cached_property
     def _gamma_laws(self) -> dict[int, tuple[float, float]]:
         """For each test whose -log p is plainly not exponential, a shape and a scale that fit."""
         laws = {}
-        for index, surprise in enumerate(-np.log(self.simulated[:FIRST_LOOK].T)):
+        for index, surprise in enumerate(-np.log(self.simulated[: self.look].T)):
             if len(surprise) and surprise.std() > 0.01:
                 mean, variance = surprise.mean(), surprise.var()
-                if abs(mean - 1) > 3 / np.sqrt(FIRST_LOOK):
+                if abs(mean - 1) > 3 / np.sqrt(self.look):
                     laws[index] = mean**2 / variance, variance / mean
         return laws
 
@@ -118,6 +125,8 @@ class Law:
         p_values = nominal.copy()
         for index, (shape, scale) in self._gamma_laws.items():
             p_values[:, index] = special.gammaincc(shape, -np.log(nominal[:, index]) / scale)
+        if len(self.simulated):  # A p-value that underflows on the model itself says nothing.
+            p_values[:, np.mean(self.simulated[: self.look] <= SMALLEST_P, axis=0) > LEVEL] = 1
         return p_values
 
     def _least(self, nominal: Array) -> Array:

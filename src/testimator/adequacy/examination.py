@@ -19,8 +19,7 @@ from testimator.adequacy.calibration import (
     tests_run,
 )
 from testimator.adequacy.linear import Fitted, LinearModel
-from testimator.adequacy.rounding import rounding_step
-from testimator.arrays import Array, squared_norm
+from testimator.arrays import Array, Numbers, squared_norm
 
 FEWEST_ROWS, FEWEST_DF = 10, 5
 
@@ -38,10 +37,10 @@ def has_rows(n: int, residual_df: int) -> bool:
 
 
 def examine(
-    model: LinearModel, y: Array, fitted: Fitted, recorded: Array
+    model: LinearModel, y: Array, fitted: Fitted, rounding: Numbers
 ) -> tuple[list[Outcome], list[str]]:
-    """The tests' outcomes, and the assumptions in doubt. `recorded` is y with any offset."""
-    battery, rounding = Battery(model), rounding_step(recorded, fitted.sd[0])
+    """The tests' outcomes, and the assumptions in doubt."""
+    battery = Battery(model)
     findings = battery.probe(fitted, rounding)
     null = _null(battery, y, fitted)
     if null is None and model.feedback and model.layout.units is None:
@@ -68,7 +67,7 @@ def _allowing_for_wandering(
     """A persistent series wanders, and a trend fits the wandering, however long the series is."""
     coefficients = model.lag_coefficients(y[None], fitted)[0]
     levels = [each.accumulates for each in model.feedback]
-    persistence = 1 + coefficients[levels].sum() if any(levels) else coefficients.sum()
+    persistence = 1 + coefficients[levels].sum() if any(levels) else model.memory(coefficients)
     time = model.span.weighted(standardise(np.asarray(model.layout.time)))
     has_trend = bool(squared_norm(model.span.coordinates(time)) > 0.9999 * squared_norm(time))
     reversion = max(model.span.n * (1 - persistence) - (6 if has_trend else 4), 0)  # Less its bias.
@@ -103,7 +102,7 @@ def examine_many(model: LinearModel, y: Array, lagged: Sequence[Array] = ()) -> 
     p_values = p_values_of(findings, tests)
     groups = [np.arange(len(y))]
     if model.feedback:
-        persistence = model.lag_coefficients(y, fitted).sum(axis=-1)
+        persistence = model.memory(model.lag_coefficients(y, fitted))
         groups = np.array_split(np.argsort(persistence), min(RANGES, len(y)))
     for group in groups:
         typical = group[len(group) // 2]

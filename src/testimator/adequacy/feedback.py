@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from testimator.adequacy.layout import Layout
-from testimator.arrays import Array
+from testimator.arrays import Array, Numbers
 
 LONGEST = 60
 FIRST_ROWS = 300
@@ -22,6 +22,16 @@ class Feedback:
 
     lag: int
     accumulates: bool = False
+    multiplier: Numbers = 1.0
+    """In an interaction, what multiplies the earlier response in each row."""
+
+
+def interaction(y: Array, column: Array, lag: int, layout: Layout) -> Feedback:
+    """Of a column that is a fixed multiple, row by row, of the response `lag` periods before."""
+    sources = layout.sources(lag)
+    is_known = (sources >= 0) & (y[sources] != 0)
+    multiplier = np.divide(column, y[sources], out=np.zeros(len(y)), where=is_known)
+    return Feedback(lag, multiplier=multiplier)
 
 
 def find_feedback(y: Array, columns: Mapping[int, Array], layout: Layout) -> dict[int, Feedback]:

@@ -35,7 +35,7 @@ class Layout:
         season: int | None = None,
     ) -> "Layout":
         """To lag 4 unless `lags` says otherwise, as far as the rows allow."""
-        longest = min(USUAL_LAGS, residual_df // 4) if lags is None else min(lags, residual_df - 3)
+        longest = min(USUAL_LAGS, residual_df // 4) if lags is None else min(lags, residual_df // 2)
         bare = cls(periods)
         usable = [lag for lag in range(1, max(longest, 1) + 1) if bare.follows(lag).sum() >= 5]
         has_cycles = season is not None and season > 1 and bare.follows(season).sum() >= 10

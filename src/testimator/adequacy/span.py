@@ -13,6 +13,9 @@ from testimator.least_squares import BLOCK_ROWS, Model
 MOST_CELLS_KEPT = 2e7
 """A larger design is visited a block of rows at a time, and never copied whole."""
 
+FEWEST_RARE, RARE = 60, 0.05
+"""With this many columns that are this rarely other than zero, the design is stored as sparse."""
+
 
 @dataclass(frozen=True)
 class Hat:
@@ -34,6 +37,15 @@ class Span:
         self.model, self.root_weights, self.n = model, root_weights, len(columns[0])
         self.columns, self.size = [columns[index] for index in model.columns], model.size
         self.predictors = self.columns[model.has_intercept :]
+        wide = self.columns if self.size > FEWEST_RARE else []
+        rare = [index for index, x in enumerate(wide) if np.count_nonzero(x) < RARE * self.n]
+        self._is_sparse = len(rare) >= FEWEST_RARE
+        # Centring would fill in the zeros of the rare columns, so `whiten` does it for them.
+        self.centre, self.whiten = model.centre.copy(), model.inverse_root.copy()
+        """The columns less `centre`, times `whiten`, are orthonormal."""
+        if self._is_sparse:
+            self.whiten[0] -= self.centre[rare] @ self.whiten[rare]
+            self.centre[rare] = 0
 
     def weighted(self, series: Array) -> Array:
         return series if self.root_weights is None else series * self.root_weights
@@ -43,9 +55,14 @@ class Span:
 
     def _centred(self, rows: slice) -> Array:
         block = np.empty((self.size, len(range(self.n)[rows])))
-        for row, column, centre in zip(block, self.columns, self.model.centre, strict=True):
+        for row, column, centre in zip(block, self.columns, self.centre, strict=True):
             np.subtract(column[rows], centre, out=row)
-        return block if self.root_weights is None else block * self.root_weights[rows]
+        block = block if self.root_weights is None else block * self.root_weights[rows]
+        if self._is_sparse:
+            from scipy.sparse import csc_array
+
+            return csc_array(block)
+        return block
 
     @cached_property
     def _whole(self) -> Array:
@@ -65,11 +82,11 @@ class Span:
         """Along the model's orthonormal columns."""
         flat = series.reshape(-1, self.n)
         products = sum(flat[:, rows] @ block.T for rows, block in self._blocks())
-        return (products @ self.model.inverse_root).reshape(*series.shape[:-1], self.size)
+        return (products @ self.whiten).reshape(*series.shape[:-1], self.size)
 
     def residuals(self, series: Array) -> Array:
         flat = series.reshape(-1, self.n)
-        slopes = self.coordinates(flat) @ self.model.inverse_root.T
+        slopes = self.coordinates(flat) @ self.whiten.T
         residuals = np.empty(flat.shape)
         for rows, block in self._blocks():
             np.subtract(flat[:, rows], slopes @ block, out=residuals[:, rows])
@@ -81,7 +98,7 @@ class Span:
         follows = np.append(False, layout.follows(1)) if 1 in lags else np.zeros(self.n, bool)
         gram, neighbours, done = np.zeros((self.size, self.size)), 0.0, 0
         for rows, block in self._pieces(overlap=max({2, *lags})):
-            basis = self.model.inverse_root.T @ block
+            basis = self.whiten.T @ block
             for lag, band in products.items():
                 later, earlier = basis[:, lag:], basis[:, : max(basis.shape[1] - lag, 0)]
                 band[rows][lag:] = np.einsum("it,it->t", later, earlier)
@@ -102,9 +119,9 @@ class Span:
     def unit_traces(self, starts: Array) -> tuple[float, float]:
         """The traces of MP and MPMP, where P replaces each row by its unit's mean."""
         sums = np.zeros((self.size, len(starts)))
-        for row, column, centre in zip(sums, self.columns, self.model.centre, strict=True):
+        for row, column, centre in zip(sums, self.columns, self.centre, strict=True):
             row[:] = np.add.reduceat(self.weighted(column - centre), starts)
-        inside = self.model.inverse_root.T @ sums / np.sqrt(np.diff(starts, append=self.n))
+        inside = self.whiten.T @ sums / np.sqrt(np.diff(starts, append=self.n))
         explained = squared_norm(inside).sum()
         shared = np.square(inside @ inside.T).sum()
         return len(starts) - explained, len(starts) - 2 * explained + shared

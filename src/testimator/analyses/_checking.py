@@ -8,13 +8,18 @@ import pandas as pd
 from testimator.adequacy import blame
 from testimator.adequacy.calibration import Outcome
 from testimator.adequacy.examination import examine, has_rows
-from testimator.adequacy.feedback import find_feedback
+from testimator.adequacy.feedback import Feedback, find_feedback, interaction
 from testimator.adequacy.layout import Layout
 from testimator.adequacy.linear import LinearModel
+from testimator.adequacy.rounding import rounding_step
 from testimator.adequacy.span import Span
-from testimator.arrays import Array, squared_norm
+from testimator.arrays import Array, Numbers, squared_norm
 from testimator.formulas.frame import ModelFrame
+from testimator.formulas.names import lagged
+from testimator.formulas.syntax import Column, walk
+from testimator.formulas.variables import is_of_time
 from testimator.least_squares import CONSTANT, Fit, Model
+from testimator.reading.data import Data
 from testimator.results.adequacy import ROW_ORDER, Adequacy, Series
 
 MOST_LAGS = 60
@@ -50,7 +55,7 @@ def check_fit(
     layout = layout_of(frame, in_order, lags, fit.model.size)
     y = frame.y if frame.offset is None else frame.y - frame.offset
     own = {index: frame.columns[index] for index in fit.model.columns if index != CONSTANT}
-    feedback = {} if fit.is_exact else find_feedback(frame.y, own, layout)
+    feedback = {} if fit.is_exact else _feedback(frame, own, layout)
     fixed = fit.model
     if feedback:
         fixed = Model(fixed.triangle, [index for index in fixed.columns if index not in feedback])
@@ -64,13 +69,38 @@ def check_fit(
         fitted = model.fit(y[None], [own[index][None] for index in feedback])
         residuals = fitted.residuals[0] * fitted.sd
         if has_rows(frame.n, fit.residual_df):
-            outcomes, doubts = examine(model, y, fitted, recorded=frame.y)
+            outcomes, doubts = examine(model, y, fitted, _rounding(frame, fitted.sd[0]))
     errors = np.sqrt(fit.rss / fit.residual_df * squared_norm(fit.model.to_coefficients))
     names = [frame.names[column] for column in fit.model.columns]
     coefficients = pd.DataFrame({"estimate": fit.coefficients, "standard_error": errors}, names)
     means = frame.y - model.span.unweighted(residuals)
     return report(
         frame, formula, outcomes, coefficients, means, residuals, in_order, doubts, layout
+    )
+
+
+def _feedback(frame: ModelFrame, columns: dict[int, Array], layout: Layout) -> dict[int, Feedback]:
+    """The columns that hold earlier responses, alone or as in lag(y):g."""
+    found = find_feedback(frame.y, columns, layout)
+    products = [term for terms in frame.terms for term in terms if term.variables[1:]]
+    lags = {lagged(frame.response, lag): lag for lag in range(1, MOST_LAGS + 1)} if products else {}
+    for term in products:
+        own = [lags[each] for each in term.variables if each in lags]
+        if len(own) == 1:
+            for index in filter(columns.__contains__, term.columns):
+                found[index] = interaction(frame.y, columns[index], own[0], layout)
+    return found
+
+
+def _rounding(frame: ModelFrame, sd: float) -> Numbers:
+    """Each row's rounding step, on the scale of the weighted residuals; 0 if it cannot matter."""
+    parts, recorded = set(walk(frame.response)), None
+    names = [each.name for each in parts if isinstance(each, Column)]
+    if len(names) == 1 and len(parts) > 1 and not any(map(is_of_time, parts)):
+        is_numeric = frame.data.column(names[0]).dtype.kind in "iuf"
+        recorded = frame.data.numbers(names[0])[frame.rows] if is_numeric else None
+    return rounding_step(
+        frame.y, sd if frame.root_weights is None else sd / frame.root_weights, recorded
     )
 
 
@@ -124,4 +154,11 @@ def _time_axis(frame: ModelFrame) -> tuple[Array, str]:
         times = frame.data.numbers(name)[frame.rows]
         if np.ptp(times) and np.corrcoef(times, frame.times)[0, 1] > 0.9999:  # Not codes: 202401.
             return times, name
+    elif name:
+        (first,) = dates_as_written(frame.data, name, frame.rows[[frame.times.argmin()]])
+        return frame.times - frame.times.min(), f"Periods since {first}"
     return frame.times + 1, f"Period, by {name}" if name else "Row"
+
+
+def dates_as_written(data: Data, name: str, rows: Array) -> list[str]:
+    return [str(date).removesuffix(" 00:00:00") for date in data.column(name).iloc[rows]]

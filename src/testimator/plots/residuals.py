@@ -35,6 +35,7 @@ def diagnostics(
     times: Array,
     time_name: str,
     is_normal: bool = True,
+    in_order: bool = True,
 ) -> Figure:
     figure, (series, in_time, on_fit, quantiles) = panels(2, 2, (8.5, 5.8))
     with_fit(series, name, y, fitted, periods, times, time_name)
@@ -67,8 +68,8 @@ def diagnostics(
         axes.axhline(0, color=GREY, linewidth=0.8)
     last = "Normal quantile plot" if is_normal else "Binned residuals, with two standard errors"
     titles = (
-        "t-plot, with the fit dashed",
-        "Residuals in time",
+        f"{'t-plot' if in_order else 'The data'}, with the fit dashed",
+        f"Residuals {'in time' if in_order else 'by row'}",
         f"Residuals against {against}",
         last,
     )

@@ -17,8 +17,8 @@ def path(steps: list[dict[str, Any]], passes: bool, residuals: Array, **series: 
     height = 0.9 + 0.24 * max(len(steps), 3)
     figure, (above, below) = panels(2, 1, (8, 3 + height), height_ratios=[3, height])
     with_fit(above, **series)
-    model = "selected model" if passes else "widest model, which does not pass"
-    lettered([above, below], [f"The data and, dashed, the fit of the {model}", "The models tried"])
+    model = "selected model" if passes else "widest model"
+    lettered([above, below], [f"The data, with the {model} dashed", "The models tried"])
     _steps(below, steps)
     figure.set_label(
         f"(a) The data and the fit of the {model}. (b) Each model that was tried, with the "

@@ -115,7 +115,7 @@ class Adequacy(Result):
 
     def blocks(self) -> list[Block]:
         time = f", ordered by {self.order}" if self.order else ", in no order"
-        units = f", within each {self.panel}" if self.panel else ""
+        units = f", {'within each' if self.order else 'grouped by'} {self.panel}" * bool(self.panel)
         lead = f"Checked {self.model} on {self.n:,} rows{time}{units}.\n{self.verdict}"
         if not self.tests:
             return [lead, self.coefficients]
@@ -128,4 +128,5 @@ class Adequacy(Result):
     def draw(self) -> "Figure":
         from testimator.plots import residuals
 
-        return residuals.diagnostics(**vars(self.series), is_normal=self.family == "normal")
+        is_normal, in_order = self.family == "normal", self.order is not None
+        return residuals.diagnostics(**vars(self.series), is_normal=is_normal, in_order=in_order)

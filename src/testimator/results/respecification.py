@@ -102,7 +102,9 @@ class Respecification(Result):
         blocks: list[Block] = [lead, steps, self.coefficients, source]
         if len(self.effects):
             meaning = "The long-run effect is that of a lasting change, once the lags play out."
-            if self.effects["long_run_lower"].isna().any():
+            if self.effects["long_run"].isna().any():
+                meaning += " There is none here: the response does not settle, or not linearly."
+            elif self.effects["long_run_lower"].isna().any():
                 meaning += " It has no bounds here, as the response may never settle."
             blocks += [self.effects, meaning]
         return blocks

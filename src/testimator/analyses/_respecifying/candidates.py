@@ -2,24 +2,42 @@
 
 import copy
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
 
+import numpy as np
+
 from testimator.analyses._checking import check_fit
+from testimator.arrays import Array
 from testimator.formulas.frame import ModelFrame, Term
 from testimator.formulas.models import Models
-from testimator.formulas.names import lagged
+from testimator.formulas.names import Names, lagged
 from testimator.formulas.syntax import Call, Column, Node, Word, show, walk
+from testimator.formulas.transforms import TRANSFORMS
+from testimator.formulas.values import Basis, Factor, numbers
+from testimator.formulas.variables import Variables
 from testimator.least_squares import Fit, dependent_columns
+from testimator.reading import clock
 from testimator.reading.data import Data
 from testimator.results.adequacy import Adequacy
 
 
 def unlagged(variable: Node) -> Node:
-    while isinstance(variable, Call) and variable.function == "lag":
-        variable = variable.arguments[0]
-    return variable
+    """The series of which a variable is a lag: log(x), for lag(log(x)) and for log(lag(x))."""
+    if not isinstance(variable, Call):
+        return variable
+    if variable.function == "lag":
+        return unlagged(variable.arguments[0])
+    moving = [each for each in variable.arguments if columns_in(each)]
+    if len(moving) != 1 or variable.function in TRANSFORMS:
+        return variable
+    inner = (unlagged(each) if each in moving else each for each in variable.arguments)
+    return replace(variable, arguments=tuple(inner))
+
+
+def columns_in(node: Node) -> set[Node]:
+    return {each for each in walk(node) if isinstance(each, Column)}
 
 
 def lags_of(series: Sequence[Node], depth: int) -> list[str]:
@@ -34,6 +52,7 @@ class Problem:
     panel: str | None = None
     weights: str | None = None
     lags: int | None = None
+    _columns: dict[str, Array] = field(default_factory=dict, init=False)
 
     def frame_of(self, formulas: Sequence[str]) -> ModelFrame:
         """With notices of its own, since each model loses different rows to its lags."""
@@ -46,6 +65,32 @@ class Problem:
         frame = self.frame_of([self.formula])
         Models(frame).model(0)  # A fault of the user's formula is reported in its own words.
         return frame
+
+    @cached_property
+    def _variables(self) -> Variables:
+        data = self.own.data
+        return Variables(data, clock.of(data, self.order_by, self.panel))
+
+    def columns_of(self, code: str) -> Array:
+        """Those of a term that may be added, on all of the data's rows; NaN where it is missing."""
+        if code not in self._columns:
+            response = show(self.own.response, quoted=True)
+            ((variable,),) = Names(self.data, []).formula(f"{response} ~ {code}").terms
+            value = self._variables.value(variable)
+            if isinstance(value, Factor):
+                columns = 1.0 * (value.codes == np.arange(len(value.levels))[:, None])
+            else:
+                columns = value.matrix.T if isinstance(value, Basis) else numbers(value)[None]
+            self._columns[code] = columns
+        return self._columns[code]
+
+    def code(self, term: Term) -> str:
+        """With brackets, trend() and season() are not taken for columns of those names."""
+        codes = [
+            show(each, quoted=True) + "()" * (isinstance(each, Word) and self.data.has(each.text))
+            for each in term.variables
+        ]
+        return ":".join(codes)
 
     @cached_property
     def series(self) -> list[Node]:
@@ -68,7 +113,7 @@ class Problem:
 
     def formula_with(self, added: Sequence[str]) -> str:
         parsed = self.own.parsed[0]
-        terms = [term.code for term in self.own.terms[0] if term.variables]
+        terms = [self.code(term) for term in self.own.terms[0] if term.variables]
         offsets = [show(each, quoted=True) for each in parsed.offsets]
         right = [*([] if parsed.has_intercept else ["0"]), *terms, *self.compact(added), *offsets]
         return f"{show(parsed.response, quoted=True)} ~ {' + '.join(right) or 1}"
@@ -79,6 +124,8 @@ class Candidate:
 
     def __init__(self, problem: Problem, added: Sequence[str]) -> None:
         self.problem, self.added = problem, list(added)
+        for name in filter(problem.data.has, added):
+            raise problem.data.error("rename it, since `respecify` adds a term of that name", name)
         self.formula = problem.formula_with(added)
         self.frame = problem.frame_of([self.formula])
         self.models = Models(self.frame)
@@ -105,7 +152,7 @@ class Candidate:
     def without_redundant_terms(self) -> "Candidate":
         """Such as a trend beside the year, or the lag of what is constant within units."""
         self.models.require_rows(repr(self.formula), len(self.frame.names), spare_rows=3)
-        kept = [term.code for term in self.independent(self.added_terms, self.own_columns)]
+        kept = list(map(self.problem.code, self.independent(self.added_terms, self.own_columns)))
         return self if set(kept) == set(self.added) else Candidate(self.problem, kept)
 
     @cached_property

@@ -30,7 +30,7 @@ def reduce(general: Candidate) -> list[Reduced]:
     def without(term: Term) -> list[Term]:
         return [each for each in kept if each != term]
 
-    kept, tried = general.added_terms, []
+    kept, tried, code = general.added_terms, [], general.problem.code
     droppable = list(kept)
     while droppable and (general.own_columns or kept[1:]):
         larger = posterior(kept)
@@ -38,8 +38,8 @@ def reduce(general: Candidate) -> list[Reduced]:
         term, test = max(zip(droppable, tests, strict=True), key=lambda pair: pair[1].margin)
         if not test.keeps_reduced:
             break
-        smaller = Candidate(general.problem, [each.code for each in without(term)])
-        tried.append(Reduced(smaller, term.code, float(test.margin)))
+        smaller = Candidate(general.problem, list(map(code, without(term))))
+        tried.append(Reduced(smaller, code(term), float(test.margin)))
         droppable.remove(term)
         if smaller.adequacy.adequate:
             kept = without(term)

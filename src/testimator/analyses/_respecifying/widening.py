@@ -4,6 +4,7 @@ The addition with the strongest evidence is tried first. That evidence settles o
 as Spanos insists, a test's alternative is never adopted without a check of its own.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,13 +12,14 @@ import numpy as np
 
 from testimator.adequacy.layout import USUAL_LAGS
 from testimator.adequacy.span import Span
+from testimator.analyses._checking import dates_as_written
 from testimator.analyses._respecifying.candidates import Candidate, Problem, lags_of
 from testimator.arrays import Array, squared_norm
 from testimator.errors import InputError
 from testimator.families.normal import f_test
 from testimator.formulas.names import lagged
 from testimator.formulas.syntax import Column, Constant, show
-from testimator.least_squares import Fit, Model
+from testimator.least_squares import Fit, Model, aliased_columns, compress
 
 FEWEST_DF = 10
 """A model is widened only as far as leaves these, and a residual degree for each added column."""
@@ -41,12 +43,15 @@ def widen(problem: Problem) -> list[Widened]:
     tried, has_shift = [Widened(first, first.added)], False
     while (current := tried[-1].candidate).adequacy.adequate is False:
         shift = None if has_shift else _best_shift(current)
-        weighed = [each for terms in _additions(problem) for each in _weighed(current, terms)]
-        weighed += _weighed(current, [shift], DATES_TRIED) if shift else []
-        if not weighed:
+        evidence = [(*_evidence(current, terms), terms) for terms in _additions(problem)]
+        if shift:
+            evidence.append((*_evidence(current, [shift], DATES_TRIED), [shift]))
+        ranked = [terms for p_value, _, terms in sorted(evidence) if p_value < np.inf]
+        wider = next(filter(None, (_widened(current, terms) for terms in ranked)), None)
+        if wider is None:
             break
-        tried.append(min(weighed, key=lambda each: each[0])[1])
-        has_shift |= shift in tried[-1].added
+        tried.append(wider)
+        has_shift |= shift in wider.added
     return tried
 
 
@@ -58,30 +63,48 @@ def _additions(problem: Problem) -> Iterator[list[str]]:
         of_each = [show(lagged(each, lag), quoted=True) for each in problem.series]
         yield from [of_each[:1], of_each] if of_each[1:] else [of_each]
     yield lags_of(problem.series, longest)
-    # With brackets, these are the words of the language even if a column has their name.
     for word in ["trend", "season"] if problem.own.season else ["trend"]:
-        yield [f"{word}()" if problem.data.has(word) else word]
+        if word not in problem.own.names:
+            yield [f"{word}()" if problem.data.has(word) else word]
 
 
-def _weighed(
-    current: Candidate, terms: list[str], tries: int = 1
-) -> Iterator[tuple[tuple[float, float], Widened]]:
-    """The wider model, if the rows allow it, after the p-value and F of what it adds."""
-    if set(terms) <= set(current.added):
-        return
+def _evidence(current: Candidate, terms: list[str], tries: int = 1) -> tuple[float, float]:
+    """The p-value of what the terms add, and -F to break ties; infinite if they add nothing."""
+    frame, old = current.frame, current.fit.model
+    missing = [current.problem.columns_of(code) for code in terms if code not in current.added]
+    if not missing:
+        return np.inf, 0
+    new = np.vstack(missing)[:, frame.rows]
+    rows = np.isfinite(new).all(axis=0)
+    if rows.sum() < old.size + FEWEST_DF:
+        return np.inf, 0
+    y = frame.y if frame.offset is None else frame.y - frame.offset
+    weights = None if frame.root_weights is None else frame.root_weights[rows]
+    triangle, response = compress([x[rows] for x in (*frame.columns[1:], *new)], y[rows], weights)
+
+    def fit(columns: list[int]) -> Fit:
+        aliased = aliased_columns(triangle, columns, optional=set(columns))
+        return Fit(Model(triangle, [each for each in columns if each not in aliased]), response)
+
+    narrow, wide = fit(old.columns), fit([*old.columns, *range(len(frame.columns), len(triangle))])
+    if wide.model.size == narrow.model.size or wide.residual_df < FEWEST_DF:
+        return np.inf, 0
+    statistic, p_value = f_test(narrow, wide)
+    return float(p_value) * tries, -float(statistic)
+
+
+def _widened(current: Candidate, terms: list[str]) -> Widened | None:
+    """None if the rows do not allow the wider model."""
     try:
         added = list(dict.fromkeys([*current.added, *terms]))
         wider = Candidate(current.problem, added).without_redundant_terms()
         fit = wider.fit
     except InputError:  # Too few rows are left for these lags, or they lose a level.
-        return
-    new = [term for term in wider.added_terms if term.code not in current.added]
-    if not new or fit.residual_df < max(FEWEST_DF, fit.model.size - len(wider.own_columns)):
-        return
-    columns = [c for c in fit.model.columns if not any(c in term.columns for term in new)]
-    statistic, p_value = f_test(Fit(Model(wider.models.triangle, columns), fit.response), fit)
-    evidence = float(p_value) * tries, -float(statistic)
-    yield evidence, Widened(wider, [term.code for term in new])
+        return None
+    new = [code for code in terms if code in wider.added and code not in current.added]
+    has_room = fit.residual_df >= max(FEWEST_DF, fit.model.size - len(wider.own_columns))
+    keeps_all = set(current.added) <= set(wider.added)
+    return Widened(wider, new) if new and has_room and keeps_all else None
 
 
 def _best_shift(current: Candidate) -> str | None:
@@ -109,11 +132,19 @@ def _best_shift(current: Candidate) -> str | None:
 
 
 def _after(current: Candidate, time: int) -> str | None:
-    """In the user's own years where they are numbers, and else by the count of periods."""
+    """In the user's own years or dates where a formula can compare them; else in periods."""
     frame, name = current.frame, current.problem.order_by
-    if name and frame.data.column(name).dtype.kind in "iuf":
-        values = frame.data.numbers(name)[frame.rows]
-        last = float(values[frame.times <= time].max())
-        if np.array_equal(values > last, frame.times > time):
-            return f"I({show(Column(name, name), quoted=True)} > {show(Constant(last))})"
+    if name:
+        column = show(Column(name, name), quoted=True)
+        rows = frame.rows[np.argsort(frame.times)]
+        earlier = np.count_nonzero(frame.times <= time)
+        if frame.data.column(name).dtype.kind in "iuf":
+            values = frame.data.numbers(name)[rows]
+            if values[:earlier].max() < values[earlier:].min():
+                return f"I({column} > {show(Constant(float(values[:earlier].max())))})"
+        else:
+            dates = dates_as_written(frame.data, name, rows)
+            is_iso = all(re.fullmatch(r"\d{4}-\d\d(-\d\d)?", date) for date in dates)
+            if is_iso and max(dates[:earlier]) < min(dates[earlier:]):
+                return f"I({column} > {show(Constant(max(dates[:earlier])))})"
     return None if frame.data.has("trend") else f"I(trend > {time + 1})"

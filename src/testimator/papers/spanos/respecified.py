@@ -21,8 +21,11 @@ from testimator.reading.files import as_data
 from testimator.simulation.processes import markov, recursion
 from testimator.simulation.tally import Observation
 
-REPLICATES_PER_DESIGN = 2000
+REPLICATES_PER_DESIGN = 8000
 BURN_IN = 50
+
+NEAR_AN_END = 0.4
+"""Of an interval's half width. Widening seldom carries the slope across an end that is farther."""
 
 
 def first_models(x: Array, y: Array) -> tuple[Array, Array]:
@@ -41,19 +44,23 @@ def widened(x: Array, y: Array) -> Array | None:
     return np.array(ends) if general.adequacy.adequate else None
 
 
-def outcomes(x: Array, y: Array, slope: float, widen_one_in: int) -> dict[str, Array]:
+def outcomes(x: Array, y: Array, slope: float, per_stratum: int) -> dict[str, Array]:
     """The mean of `coverage` is the share that cover, among the runs that give an estimate.
 
-    Widening is slow, so only some of the samples that fail are widened, and what that changes
-    counts `widen_one_in` times. That adds no bias, and the standard errors allow for it.
+    Widening is slow, so the samples that fail fall in two strata, by whether the slope lies near
+    an end of the first interval. A few of each are widened, and what that changes counts for their
+    whole stratum. That adds no bias, and the standard errors allow for it.
     """
     fails, ends = first_models(x, y)
-    covers, estimates = 1.0 * ((ends[:, 0] <= slope) & (slope <= ends[:, 1])), np.ones(len(y))
-    for row in np.flatnonzero(fails & (np.arange(len(y)) % widen_one_in == 0)):
-        found = widened(x, y[row])
-        now_covers = found is not None and found[0] <= slope <= found[1]
-        covers[row] += widen_one_in * (now_covers - covers[row])
-        estimates[row] -= widen_one_in * (found is None)
+    distance = np.abs(slope - ends.mean(axis=1)) / (np.ptp(ends, axis=1) / 2)
+    covers, estimates = 1.0 * (distance <= 1), np.ones(len(y))
+    is_near = np.abs(distance - 1) < NEAR_AN_END
+    for stratum in np.flatnonzero(fails & is_near), np.flatnonzero(fails & ~is_near):
+        for row in (chosen := stratum[:per_stratum]):
+            found, weight = widened(x, y[row]), len(stratum) / len(chosen)
+            now_covers = found is not None and found[0] <= slope <= found[1]
+            covers[row] += weight * (now_covers - covers[row])
+            estimates[row] -= weight * (found is None)
     share = covers.sum() / estimates.sum()  # A ratio, linearised so that it has a standard error.
     coverage = share + (covers - share * estimates) / estimates.mean()
     return {"coverage": coverage, "gives_estimate": estimates, "is_widened": fails}
@@ -65,7 +72,7 @@ def simulate(
     n: int,
     predictor_rho: float,
     truths: dict[str, list[float]],
-    widen_one_in: int,
+    per_stratum: int,
 ) -> Iterator[Observation]:
     """The truths are the coefficients of (25). Each design is one series x."""
     for truth, (a1, a2, a3) in truths.items():
@@ -74,5 +81,5 @@ def simulate(
             count = min(REPLICATES_PER_DESIGN, replicates - start)
             shocks = rng.standard_normal((count, n + BURN_IN))
             y = recursion(1 + a1 * x[1:] + a2 * x[:-1] + shocks, a3)
-            values = outcomes(x[-n - 1 :], y[:, -n - 1 :], a1, widen_one_in)
+            values = outcomes(x[-n - 1 :], y[:, -n - 1 :], a1, per_stratum)
             yield Observation("respecified", {"truth": truth}, values)
