@@ -65,6 +65,19 @@ def coarsely_rounded(rng, n):
     return {"y": np.round(rng.random() + rng.standard_normal(n))}, {"model": "y ~ 1"}
 
 
+def rounded_then_logged(rng, n):
+    group = rng.integers(3, size=n)
+    y = np.round(rng.lognormal(2.5 + 0.2 * group, 0.3))
+    return {"y": y, "group": group}, {"model": "log(y) ~ factor(group)"}
+
+
+def two_regimes(rng, n):
+    late, y = np.arange(n + 1) > n / 2, rng.standard_normal(n + 1)
+    for t in range(1, n + 1):
+        y[t] += (0.95 if late[t] else 0.5) * y[t - 1]
+    return {"y": y, "late": late}, {"model": "y ~ lag(y) * late"}
+
+
 def autoregressive(rng, n, rho=0.5):
     return {"y": autoregression(rng.standard_normal(n + 1), rho)}, {"model": "y ~ lag(y)"}
 
@@ -89,6 +102,10 @@ def dynamic_panel(rng, n, length=10):
     unit, year = np.divmod(np.arange(y.size), length + 1)
     options = {"model": "y ~ lag(y) + factor(unit)", "panel": "unit", "order_by": "year"}
     return {"y": y.ravel(), "unit": unit, "year": year}, options
+
+
+def short_dynamic_panel(rng, n):
+    return dynamic_panel(rng, n, length=5)
 
 
 def pooled_panel(rng, n):
@@ -128,10 +145,13 @@ CORRECT = [
     (high_leverage, (20, 100, 600, 5000)),
     (rounded, (30, 500, 20_000)),
     (coarsely_rounded, (50, 5000)),
+    (rounded_then_logged, (50, 2000)),
+    (two_regimes, (60,)),
     (autoregressive, (20, 100, 2000)),
     (persistent, (20, 100, 600)),
     (random_walk, (50, 1000)),
     (distributed_lags, (40, 600)),
     (dynamic_panel, (100,)),
+    (short_dynamic_panel, (500,)),
     (pooled_panel, (60, 2000)),
 ]

@@ -40,7 +40,7 @@ def f_test(
     `inside` holds the probes' coordinates in the model. `expected` is the mean of their products
     with the target, which is not zero for probes that are made from it.
     """
-    gram = np.vecdot(probes[..., None, :], probes[..., None, :, :])
+    gram = probes @ probes.mT
     floors = REDUNDANT * np.diagonal(gram, axis1=-2, axis2=-1)
     for coordinates in inside:
         gram = gram - coordinates @ coordinates.mT

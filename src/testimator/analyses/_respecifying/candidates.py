@@ -18,8 +18,8 @@ from testimator.formulas.transforms import TRANSFORMS
 from testimator.formulas.values import Basis, Factor, numbers
 from testimator.formulas.variables import Variables
 from testimator.least_squares import Fit, dependent_columns
-from testimator.reading import clock
 from testimator.reading.data import Data
+from testimator.reading.order import clock
 from testimator.results.adequacy import Adequacy
 
 
