@@ -82,7 +82,7 @@ def check():
 
 class Hard(NamedTuple):
     n: int = 60
-    predictors: int = 8
+    predictors: int = 7
     correlation: float = 0.3
     strength: float = 0.6
     level: float = 0
@@ -119,12 +119,13 @@ HARD = {
     "rare dummies": Hard(dummies=3),
     "factors": Hard(n=100, terms="f + g + x0 * x1 + x2 + f:x2 + x3"),
     "an extreme value": Hard(predictors=6, extreme=1e4),
-    "separated, with a prior": Hard(predictors=6, dummies=1, n0=1e-3),
+    "separated, with a prior": Hard(predictors=5, dummies=1, n0=1e-3),
 }
 
 
 def search(runs=6, *names):
     """The best 1, 3 and 10 against all. The gap is the most by which a listed loss is too large."""
+    entropy.FEW_IF_UNSTEADY = entropy.FEW  # Else most of these would have every submodel fitted.
     show("design", "searches", "agree", "gap")
     for name in names or HARD:
         design, gaps = HARD[name], []

@@ -8,6 +8,14 @@ from pytest import approx
 from scipy import special, stats
 
 from testimator import InputError, check, regression, search
+from testimator.analyses._likelihood import flat_problem
+from testimator.analyses.search import Scope
+from testimator.formulas.frame import ModelFrame
+from testimator.formulas.models import Models
+from testimator.glm.bounds import Bounds
+from testimator.reading.files import as_data
+from testimator.submodels.entropy import SLACK
+from testimator.submodels.terms import every
 
 
 def cases(n=300, seed=1):
@@ -116,3 +124,28 @@ def test_separated_words_are_called_successes_or_failures():
     data = cases().assign(binomial=lambda d: np.where((d.z > 1) | d.binomial, "yes", "no"))
     with pytest.raises(InputError, match="binomial has only successes in all"):
         compare(data.assign(high=data.z > 1), "binomial", "x + high")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_an_extreme_row_does_not_mislead_the_bounds_of_the_search(seed):
+    rng = np.random.default_rng(seed)
+    data = pd.DataFrame(rng.standard_normal((60, 4)) + rng.standard_normal((60, 1))).add_prefix("x")
+    data["y"] = rng.binomial(1, special.expit(data.x1 / 2))
+    data.loc[0, "x1"] *= 1e4
+    models = Models(ModelFrame(as_data(data), ["y ~ ."], family="binomial"))
+    space = Scope.of(models, [], spare_rows=0).space
+    problem, dropped = flat_problem(models, space.full), np.array(list(every(space.within)))
+    losses = np.array([problem.selection(space.model(each), space.full) for each in dropped])
+    least = np.array([losses[(dropped >= each).all(axis=1)].min() for each in dropped])
+    bounds = Bounds(problem, space.full)
+    nearest = bounds.whole.take(np.zeros(len(dropped), int)).without(dropped @ space.membership)
+    bounds.tighten(nearest, least)
+    assert (nearest.bound <= least + SLACK).all()
+
+
+def test_a_small_unsteady_search_lists_the_best_of_all():
+    data = cases(30).assign(u=lambda d: d.z**2, v=lambda d: d.x * d.z, w=np.arange(30))
+    best, whole = (
+        search(data, "binomial ~ . - poisson", top=k, family="binomial") for k in (3, 32)
+    )
+    assert best.models == whole.models[:3]

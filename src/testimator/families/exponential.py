@@ -107,6 +107,6 @@ class Sample:
         return float(self.weights @ (np.square(self.y - mean) / np.maximum(variance, 1e-300)))
 
 
-def blocks(n: int, rows: int = 4096) -> list[slice]:
+def blocks(n: int, rows: int = 16_384) -> list[slice]:
     """Runs of rows few enough to stay in the processor's cache."""
     return [slice(start, min(start + rows, n)) for start in range(0, n, rows)]

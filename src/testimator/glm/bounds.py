@@ -2,22 +2,38 @@
 
 A submodel's selection loss is the divergence of its fit from the larger one. It is at least the
 least divergence of any member of the submodel, and that can only grow as more terms are dropped.
+The divergence is not convex, so Newton's method may miss its least: the bounds are not proved.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from testimator.arrays import Array, Numbers
+from testimator.arrays import Array, Numbers, squared_norm
 from testimator.families.exponential import blocks
+from testimator.glm.newton import Fit
 from testimator.glm.problem import Problem
-from testimator.least_squares import Model
+from testimator.least_squares import Model, invert
 
 CAUTION = 4
 """The divergence may still fall by this many times what a Newton step promises."""
 
 MOST_STEPS = 6
 CLOSE = 0.01
+
+STEADY, WILD = 2, 100
+"""Variances of a row's linear predictor."""
+
+
+def _spreads(fit: Fit) -> Array:
+    whitened = (block.T @ fit.inverse_root for _, block in fit.design)
+    return np.concatenate(list(map(squared_norm, whitened)))
+
+
+def is_steady(fit: Fit) -> bool:
+    """Whether every row's linear predictor is known well enough for the bounds to be trusted."""
+    return bool(_spreads(fit).max() < STEADY)
 
 
 class Nearest(NamedTuple):
@@ -48,13 +64,18 @@ class Nearest(NamedTuple):
 
 class Bounds:
     def __init__(self, problem: Problem, model: Model) -> None:
-        fit, self.sample = problem.fit(model), problem.scaled
+        fit, sample = problem.fit(model), problem.scaled
         self.design, self.eta = problem.designs.of(model, may_mix=False), fit.eta
-        self.cumulant = self.sample.family.moments(self.eta)[0] @ self.sample.weights
+        # No row's divergence is negative, so the wild ones, which mislead Newton, can be faded out.
+        fading = (WILD / np.maximum(_spreads(fit), WILD)) ** 4
+        self.sample = replace(sample, weights=sample.weights * np.maximum(fading, 1e-12))
+        cumulant, _, variance = fit.moments
+        self.cumulant, precision = cumulant @ self.sample.weights, variance * self.sample.weights
+        information = sum((block * precision[rows]) @ block.T for rows, block in fit.design)
         mapping = np.linalg.solve(self.design.to_coefficients, fit.design.to_coefficients)
-        root, self.effects = mapping @ fit.inverse_root, mapping @ fit.effects
-        covariance = root @ root.T / problem.shrinkage
-        self.whole = Nearest(self.effects[None], covariance[None], np.zeros(1))
+        root = mapping @ invert(np.linalg.cholesky(information).T)
+        self.effects = mapping @ fit.effects
+        self.whole = Nearest(self.effects[None], (root @ root.T)[None], np.zeros(1))
 
     def _divergence(self, effects: Array) -> tuple[Array, Array]:
         """With its gradient."""
@@ -78,10 +99,10 @@ class Bounds:
             own = covariance if len(going) == len(bound) else covariance[going]
             step = (own @ gradient[..., None])[..., 0]
             promise = np.vecdot(step, gradient) / 2
-            is_steady = promise < divergence
-            effects[going] -= step * is_steady[:, None]
+            is_safe = promise < divergence
+            effects[going] -= step * is_safe[:, None]
             bound[going] = np.fmax(bound[going], divergence - CAUTION * promise)
             undecided = (bound[going] <= room[going]) & (divergence > room[going])
-            going = going[undecided & is_steady & (CAUTION * promise > CLOSE)]
+            going = going[undecided & is_safe & (CAUTION * promise > CLOSE)]
             if not going.size:
                 break

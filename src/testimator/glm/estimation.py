@@ -47,7 +47,7 @@ def estimation_loss(fit: Fit, ceiling: float = np.inf) -> Estimation:
             half - series(replace(fit, design=fit.design.rows(rows), sample=sample))[0], NEGLIGIBLE
         )
     correction, error, spread = series(fit)
-    if error <= tolerance(half) or half - correction - error > ceiling:
+    if error <= tolerance(half) or max(half - correction - error, 0) > ceiling:
         return Estimation(half - correction, error)
     # A row whose linear predictor is well known is as good as normal, and the series serves for it.
     uncertain = np.flatnonzero(spread > min(WELL_KNOWN / 2, spread.max() / 100))

@@ -1,5 +1,7 @@
 """The searches of a binomial or Poisson model, under the entropy loss."""
 
+from bisect import insort
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +12,7 @@ from testimator.families import expected
 from testimator.families.expected import Expectation
 from testimator.families.normal import Prior
 from testimator.glm import replays
-from testimator.glm.bounds import Bounds
+from testimator.glm.bounds import Bounds, is_steady
 from testimator.glm.problem import Problem
 from testimator.least_squares import Model
 from testimator.rule import Comparison
@@ -24,7 +26,8 @@ from testimator.submodels.space import Space
 MOST_TERMS = 40
 MOST_CONDITION = 1e6
 MOST_COLLINEAR_TERMS = 10
-FEW = 16
+SMALL_SAMPLE = 2000
+FEW, FEW_IF_UNSTEADY = 16, 1024
 """So few submodels are simply all fitted."""
 
 SLACK = 0.02
@@ -61,8 +64,10 @@ def _exact(problem: Problem, space: Space, top: int) -> Found:
     def fitted(dropped: Array, cut: float = np.inf) -> Submodel:
         return _fitted(problem, space, dropped, space.full, cut)
 
-    if is_collinear or space.count <= max(FEW, top):
-        models = list(map(fitted, terms.every(space.within)))
+    is_unsteady = problem.sample.n <= SMALL_SAMPLE and not is_steady(problem.fit(space.full))
+    few = FEW_IF_UNSTEADY if is_unsteady else FEW
+    if is_collinear or space.count <= max(few, top):
+        models = _all_fitted(space, fitted, top)
     else:
         tree = Tree(Bounds(problem, space.full), space, fitted, top, SLACK * problem.shrinkage)
         tree.seed()
@@ -72,6 +77,17 @@ def _exact(problem: Problem, space: Space, top: int) -> Found:
             models = tree.walk(lambda share: bar.update(share - bar.n))
     ranked = sorted(models, key=lambda model: (model.reported_loss, model.size))
     return Found(ranked[:top], [fitted(np.zeros(count, bool))], space.count)
+
+
+def _all_fitted(space: Space, fitted: Callable[..., Submodel], top: int) -> list[Submodel]:
+    """Roughly at first; then closely, in that order, as far as they could be among the best."""
+    rough = [fitted(dropped, -np.inf) for dropped in terms.every(space.within)]
+    best: list[Submodel] = []
+    for model in sorted(rough, key=lambda model: model.selection_loss + model.size / 2):
+        cut = best[top - 1].reported_loss + SLACK if len(best) >= top else np.inf
+        if model.selection_loss <= cut:
+            insort(best, fitted(model.dropped, cut), key=lambda model: model.reported_loss)
+    return best
 
 
 def _backward(problem: Problem, space: Space, top: int) -> Found:
