@@ -13,7 +13,7 @@ count: applicants
 given: department
 claims:
   - paper: R's mantelhaen.test
-    where: On UCBAdmissions
+    where: on the Berkeley admissions
     claim: The Mantel-Haenszel statistic, with its continuity correction
     printed: 1.4269
     value: mantel_haenszel.corrected_statistic

@@ -1,6 +1,6 @@
 kind: draws
 title: A Poisson regression, from posterior draws
-source: Simulated by the rule poisson_draws, with the settings of that name in the config
+source: Simulated by the workflow
 description: >-
   The rule needs only draws under each model. These come from a random-walk sampler, so they are
   autocorrelated. The intercept is a nuisance parameter and stays out of the loss.

@@ -12,7 +12,7 @@ family: poisson
 full: incidents ~ type + factor(built) + factor(period) + offset(log(months))
 claims:
   - paper: R's glm
-    where: On these data
+    where: on the cargo ships
     claim: The log ratio of the later period's rate of damage to the earlier one's
     printed: 0.384467
     value: estimate.C(period)[T.1975]

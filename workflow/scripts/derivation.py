@@ -6,7 +6,7 @@ from testimator.papers.goutis_robert import derivation
 from testimator.pipeline.step import Step, run
 
 OUTPUTS = {
-    "steps": "The steps of the derivation, with MathML",
+    "steps": "The derivation of Example 1, step by step",
     "text": "The derivation, as Markdown",
     "formulas": "The derived formulas beside the paper's",
 }

@@ -7,7 +7,7 @@ INPUTS = {
     "notebook": "The notebook",
 }
 OUTPUTS = {
-    "executed": "The walkthrough, with its outputs",
+    "executed": "The lesson, a notebook that the run executed",
 }
 
 

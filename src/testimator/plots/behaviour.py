@@ -36,7 +36,7 @@ def _by_rule(axes: Axes, table: pd.DataFrame, quantity: str, across: str = OMITT
 
 def _expected(axes: Axes, table: pd.DataFrame) -> None:
     own = table[table["rule"] == "loss rule"]
-    look = series(4) | {"label": "the rule, allowing for selection", "linewidth": 2.4}
+    look = series(4) | {"label": "the rule's expected loss", "linewidth": 2.4}
     _curve(axes, own, "effect", "expected", own["realised"], elinewidth=0.6, **look)
 
 
@@ -104,7 +104,7 @@ def dependence(table: pd.DataFrame) -> Figure:
         (losses, {"realised": "real error", "reported": "reported loss"}),
         (
             shares,
-            {"misleads_unchecked": "all reports", "misleads_checked": "those that pass the check"},
+            {"misleads_unchecked": "with no check", "misleads_checked": "and passes the check"},
         ),
     ):
         for place, (quantity, label) in enumerate(labels.items()):

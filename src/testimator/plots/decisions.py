@@ -57,6 +57,10 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
     return figure
 
 
+def _amount(loss: float) -> str:
+    return f"{loss:,.0f}" if 1e3 <= loss < 1e9 else f"{loss:.4g}"
+
+
 def loss_bars(axes: Axes, losses: pd.DataFrame, unit: str) -> None:
     models, bottom = list(losses.index), losses["estimation"]
     axes.bar(models, bottom, 0.6, color=PALE, edgecolor=GREY, label="estimation loss")
@@ -70,7 +74,8 @@ def loss_bars(axes: Axes, losses: pd.DataFrame, unit: str) -> None:
         hatch="///",
         label="selection loss",
     )
-    axes.bar_label(tops, [f"{total:.4g}" for total in losses["total"]], padding=2)
+    axes.bar_label(tops, list(map(_amount, losses["total"])), padding=2)
+    axes.yaxis.set_major_formatter(lambda value, _: _amount(value))
     axes.set_ylim(0, 1.12 * losses["total"].max() or 1)
     axes.set_ylabel(unit)
 

@@ -28,27 +28,32 @@ def _formulas(book: Book) -> None:
         found = Finding(row["derived"], row["agree"], "the same function, by computer algebra")
         book.add(id, where, claim, row["printed"], found, **more)
 
-    add("gr-6", "(6)", "The Bayes estimate of the common value of p equal normal means", "common")
-    add("gr-7", "(7)", "The Bayes estimate of each of p separate normal means", "separate")
+    add(
+        "gr-6",
+        "(6)",
+        "The Bayes estimate of the common value of p equal normal means",
+        "common mean",
+    )
+    add("gr-7", "(7)", "The Bayes estimate of each of p separate normal means", "separate means")
     once = Slip(
         CONTRADICTION,
-        formulas["agree"]["threshold_printed"],
+        formulas["agree"]["threshold, with the variance counted once"],
         "The printed threshold counts the variance of the common mean once. The paper's own "
         "definition (5), and its invariance to rotations, count it in all p coordinates.",
     )
     claim = "The threshold below which rule (4) keeps p normal means equal"
-    add("gr-8", "(8)", claim, "threshold_consistent", slip=once)
+    add("gr-8", "(8)", claim, "threshold", slip=once)
     claim += ", under a flat prior"
-    add("gr-flat", "Example 1", claim, "flat_consistent", slip=once, same_as="gr-8")
+    add("gr-flat", "Example 1", claim, "threshold under a flat prior", slip=once, same_as="gr-8")
     sign = Slip(
         MISPRINT,
-        formulas["agree"]["selection_with_plus"],
+        formulas["agree"]["selection loss, with the sign mended"],
         "(9) has a minus sign before the prior means, where (6)-(8) imply a plus. Each S is a "
         "centred sum of squares or products.",
     )
     claim = "The selection loss that is reported when p normal means are kept equal"
-    add("gr-9", "(9)", claim, "selection", slip=sign)
-    falls = formulas["agree"]["sign_of_products"]
+    add("gr-9", "(9)", claim, "selection loss", slip=sign)
+    falls = formulas["agree"]["sign of the cross products"]
     claim = "Data that correlate negatively with the prior means favour equal means"
     found = Finding("its loss " + ("falls" if falls else "rises"), falls, "by computer algebra")
     book.add("gr-conflict", "Example 1", claim, "the reduced model is preferred", found)

@@ -67,7 +67,6 @@ def derive() -> dict[str, Any]:
         "common": common,
         "common_variance": common_variance,
         "selection": selection,
-        "selection_with_plus": selection,
         "statistic": statistic,
         "weight": weight,
         "sign_of_products": sympy.sign(selection.diff(ym)),
@@ -81,24 +80,25 @@ def derive() -> dict[str, Any]:
 def against_paper(derived: dict[str, Any]) -> list[dict[str, Any]]:
     """Each printed formula beside the derived one, and whether they are the same function."""
     threshold = (p - 1 / p) * (1 + 1 / variance)
-    printed = {
-        "common": (mu_bar + variance * y_bar) / (1 + variance),
-        "separate": (mu + variance * y) / (1 + variance),
-        "threshold_printed": threshold,
-        "threshold_consistent": threshold,
-        "selection": _summed_square((variance * y - mu) / (variance + 1)),
-        "selection_with_plus": _summed_square((variance * y + mu) / (variance + 1)),
-        "sign_of_products": sympy.Integer(1),
-        "flat_consistent": p - 1 / p,
+    minus, plus = (_summed_square((variance * y + sign * mu) / (variance + 1)) for sign in (-1, 1))
+    pairs = {
+        "common mean": ((mu_bar + variance * y_bar) / (1 + variance), "common"),
+        "separate means": ((mu + variance * y) / (1 + variance), "separate"),
+        "threshold, with the variance counted once": (threshold, "threshold_printed"),
+        "threshold": (threshold, "threshold_consistent"),
+        "selection loss": (minus, "selection"),
+        "selection loss, with the sign mended": (plus, "selection"),
+        "sign of the cross products": (sympy.Integer(1), "sign_of_products"),
+        "threshold under a flat prior": (p - 1 / p, "flat_consistent"),
     }
     return [
         {
-            "quantity": name,
-            "printed": _text(formula),
+            "quantity": quantity,
+            "printed": _text(printed),
             "derived": _text(derived[name]),
-            "agree": sympy.simplify(formula - derived[name]) == 0,
+            "agree": sympy.simplify(printed - derived[name]) == 0,
         }
-        for name, formula in printed.items()
+        for quantity, (printed, name) in pairs.items()
     ]
 
 

@@ -44,7 +44,7 @@ def _captions(book: Book) -> None:
     claim = "On Hald's data the difference rule (4) and the Bayes factor give the same estimates"
     shown = agreement("difference", selected["Bayes factor"])
     add("identical", "gr-identical", "Figures 1-2", claim, "identical", shown)
-    claim = "Both set the third and fourth of Hald's coefficients to zero, as H0 does"
+    claim = "The difference and Bayes-factor rules set Hald's last two coefficients to 0, like H0"
     add("zero", "gr-zero", "Figures 3-4", claim, "identical", agreement("difference", "reduced"))
     claim = "On Hald's data the control rule (16) overlaps with the difference rule (4)"
     shown = agreement("control", selected["difference"])
@@ -116,7 +116,7 @@ def _remarks(book: Book) -> None:
     pairs = book.open("example2/pairs.csv")
     smaller = pairs["trace_h0"] < pairs["trace_h1"]
     allowed, nested = smaller[pairs["p_value"] > 0.05], smaller[pairs["nested"]]
-    shown = f"in {allowed.sum()} of {len(allowed)} such pairs of Hald's submodels"
+    shown = f"in {allowed.sum()} of {len(allowed)} pairs of Hald's submodels that an F test allows"
     book.add(
         "gr-traces",
         "Section 3",
@@ -129,7 +129,9 @@ def _remarks(book: Book) -> None:
     )
     apart = pairs[~pairs["nested"]]
     keeps = apart["trace_h0"] + apart["distance"] <= apart["trace_h1"]
-    shown = f"it keeps the smaller model in {keeps.sum()} of {len(apart)} such pairs on Hald's data"
+    shown = (
+        f"it keeps the smaller of two in {keeps.sum()} of {len(apart)} such pairs on Hald's data"
+    )
     claim, found = "The rule extends to models that are not nested", Finding(shown, True)
     note = "The paper gives no formula or result that could fail."
     book.add(

@@ -123,7 +123,12 @@ def _separation(book: Book) -> None:
         for name, row in overall.iterrows()
     )
     claim = "Testing the assumptions of a normal sample first leaves the t-test's size alone"
-    found = book.consistent(table, "t_test_rejects", 0.05, shown)
+    # A rate's estimated standard error shrinks with the rate, so take that under the claim.
+    at_level = table.assign(t_test_rejects_se=(0.05 * 0.95 / table["replicates"]) ** 0.5)
+    shown += "; for single tests, from {:.3f} to {:.3f}".format(
+        *table["t_test_rejects"].agg(["min", "max"])
+    )
+    found = book.consistent(at_level, "t_test_rejects", 0.05, shown)
     book.add("sp-18-size", "(18)", claim, ".05", found, same_as="sp-18")
     shown = joined(f"{key} {simulated(overall.loc['fails'], key)}" for key in ("mean", "variance"))
     found = book.consistent(table, "mean", 0, f"in samples that fail the check: {shown}")
@@ -140,7 +145,7 @@ def _separation(book: Book) -> None:
         "(18)",
         "In every exponential family, the sample splits into a sufficient statistic and an "
         "independent rest whose law is free of the parameter",
-        "the Poisson is named",
+        "it does, and the Poisson is among those named",
         book.equal(low["all_equal"], high["all_equal"], shown),
         note="No other rest would do: a total of zero leaves only one sample, so an independent "
         "rest would be constant. Given the total, the law is free of the parameter "

@@ -22,7 +22,7 @@ def assumptions(config: dict[str, Any]) -> dict[str, str]:
         LONG: design.format(f"{studies['consistency']['n']:,}", rho, "simulations.consistency"),
         SWEEP: design.format(sizes, sweep["predictor_rho"], "simulations.mixing")
         + "; the t-test is that of the model which the pre-test picks",
-        AUTOMATED: "the function `respecify` stands for the modeller",
+        AUTOMATED: "our automatic respecification stands for the modeller",
     }
 
 
@@ -72,7 +72,8 @@ def _worst_case(book: Book) -> None:
     found = misses(table[table["estimator"] == "combined"], "rejection_of_normality", NOMINAL)
     found = found._replace(computed=f"a 5% test rejects its normality at the rate {found.computed}")
     claim = "The law of the estimator that chooses OLS or GLS by a pre-test"
-    book.add("sp-23-normal", WHERE, claim, "often not normal", found, [SHORT])
+    note = "A normal law would give a rate of 0.05. One truth with a higher rate suffices."
+    book.add("sp-23-normal", WHERE, claim, "often not normal", found, [SHORT], note=note)
 
     for file, fault, design in ("combined", "biased", SHORT), ("consistency", "inconsistent", LONG):
         table = book.open(f"simulations/{file}.csv", "combined")

@@ -9,6 +9,7 @@ from testimator.papers.ledger import CHECK, Finding
 SERIES, TREND, DEPARTURES = "series", "trend", "departures"
 WHERE = "Section 1.2"
 NAMES = {"x1": "the independent series", "x2": "the dependent series"}
+WHICH_RUNS = "The note does not say which runs it counts. We try both kinds, and one need not fit."
 STATISTICS = {
     "constant of (6)": "The constant of the auxiliary regression (6)",
     "t in (6)": "The coefficient of time in the auxiliary regression (6)",
@@ -66,6 +67,7 @@ def _stand_ins(book: Book) -> None:
             Finding(shown, holds, f"percentiles {tail:g} to {100 - tail:g}"),
             [SERIES] + [TREND] * ("(6)" in statistic),
             kind=CHECK,
+            note=WHICH_RUNS if statistic.startswith("runs") else "",
         )
 
     rates = book.open("simulations/rejections.csv").set_index("test")

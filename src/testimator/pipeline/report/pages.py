@@ -16,7 +16,7 @@ import yaml
 
 from testimator.errors import spelt_out
 from testimator.pipeline import RESULTS
-from testimator.pipeline.report import listings, tables
+from testimator.pipeline.report import listings, tables, typesetting
 from testimator.pipeline.report.trail import Trail
 from testimator.saving import read_json
 
@@ -66,6 +66,8 @@ def _environment(
         "spelt_out": spelt_out,
         "command": shlex.join,
         "coloured": listings.coloured,
+        "markdown": typesetting.markdown,
+        "mathml": typesetting.mathml,
     }
     helpers: dict[str, Any] = {
         "trail": trail,

@@ -42,7 +42,10 @@ class Trail:
 
         self.claims_on: dict[str, list[Entry]] = defaultdict(list)
         for claim in claims:
-            for file in claim["evidence"], self.figure_of(claim), self.derivation_of(claim):
+            evidence = self.results[claim["evidence"]]
+            shown = claim["evidence"], self.figure_of(claim), self.derivation_of(claim)
+            code = (each["file"] for each in (evidence["code"], self.statement_of(claim)) if each)
+            for file in {*shown, evidence["recipe"], *code}:
                 self.claims_on[file].append(claim)
 
     def has_own_page(self, file: str) -> bool:
