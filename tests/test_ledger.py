@@ -50,6 +50,11 @@ def test_the_slips_are_those_that_are_known(rows):
     }
 
 
+def test_outside_the_tally_only_a_known_slip_and_the_other_kind_of_runs_differ(rows):
+    failing = rows.index[~rows.counted & (rows.verdict == "differs")]
+    assert set(failing) == {"gr-flat", "sp-x2-runs-up-and-down"}
+
+
 def test_a_failure_is_a_slip_only_if_the_results_explain_it():
     other = judged({"t_test/numerical_example": t_test.numerical_example(discrepancy=0.2)})
     assert list(other.loc["sp-power", ["verdict", "kind"]]) == ["differs", "result"]

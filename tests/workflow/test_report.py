@@ -140,6 +140,23 @@ def test_snakemakes_own_report_has_the_captions(finished, tmp_path):
     assert re.search(r"[a-z]+( [a-z]+){2}", caption)[0] in (tmp_path / "report.html").read_text()
 
 
+def test_the_lesson_is_typeset_in_the_browser(browser, site):
+    browser.device(360)
+    browser.open(f"{site}audit-trail/results--walkthrough.ipynb.html")
+    text = browser.value("document.body.innerText")
+    assert not set(text) & set("$\\#") and "Question 1." in text
+    assert browser.value("document.querySelector('mfrac').getBoundingClientRect().height") > 20
+    assert browser.value("document.documentElement.scrollWidth") == 360
+
+
+@pytest.mark.parametrize("link", ["Rule", "Code", "Criterion"])
+def test_rules_and_code_lead_straight_back_to_a_claim(browser, site, link):
+    browser.open(f"{site}report.html#sp-size")
+    browser.click(":target", link)
+    browser.click(".resting", "The size of the one-sided 5% t-test")
+    assert browser.value("location.hash") == "#sp-size"
+
+
 def test_the_notebook_was_executed(finished):
     cells = json.loads((finished / "results/walkthrough.ipynb").read_text())["cells"]
     code = [cell for cell in cells if cell["cell_type"] == "code"]

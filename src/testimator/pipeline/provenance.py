@@ -15,6 +15,7 @@ FORMAT = 2
 PACKAGES = (
     *("numpy", "scipy", "pandas", "matplotlib", "numba", "pyarrow", "sympy"),
     *("python-calamine", "beautifulsoup4", "jinja2", "pygments", "nbclient"),
+    *("mistune", "latex2mathml"),
 )
 
 

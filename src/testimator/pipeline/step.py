@@ -94,7 +94,7 @@ class Step:
         elif path.suffix == ".json":
             saving.write_json(content, path)
         else:
-            content.save(path)
+            content.save(path, truetype=False)
         print(f"Wrote {path}")
         self.made[path.as_posix()] = {"title": title, "code": place(by), "tables": tables or []}
 

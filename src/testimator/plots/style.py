@@ -29,7 +29,6 @@ _MARKERS = "os^xDv+P"
 # Without dates and random names, the same figure is the same file.
 _METADATA: dict[str, Any] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 _SAVING: Any = {
-    "pdf.fonttype": 42,
     "svg.hashsalt": "testimator",
     "agg.path.chunksize": 10_000,
     "mathtext.default": "regular",  # Every further font takes a tenth of a second to embed.
@@ -47,7 +46,9 @@ def _plain_ticks(axis: Axis) -> None:
 class Figure(figure.Figure):
     """Shows itself in Jupyter."""
 
-    def save(self, *paths: str | Path) -> None:
+    def save(self, *paths: str | Path, truetype: bool = True) -> None:
+        """Some journals want TrueType fonts in a PDF. Outlines look the same, and are quicker."""
+        settings = _SAVING | {"pdf.fonttype": 42 if truetype else 3}
         for axis in (each for axes in self.axes for each in (axes.xaxis, axes.yaxis)):
             if axis.get_scale() == "log":
                 _plain_ticks(axis)
@@ -56,7 +57,7 @@ class Figure(figure.Figure):
             if form not in _METADATA:
                 raise InputError(f"{path}: a figure's name must end in {listing(_METADATA)}")
             try:
-                with replacing(path) as scratch, rc_context(_SAVING), warnings.catch_warnings():
+                with replacing(path) as scratch, rc_context(settings), warnings.catch_warnings():
                     warnings.filterwarnings("ignore", "Glyph")
                     self.savefig(scratch, format=form, dpi=200, metadata=_METADATA[form])
             except OSError as error:
