@@ -46,7 +46,7 @@ def decision(losses: pd.DataFrame, estimates: pd.DataFrame, selected: str, unit:
         )
     right.set_yticks(places, [plain(name, 32) for name in shown.index], fontsize=9)
     right.set_ylim(len(shown) - 0.4, -0.6)
-    right.set_xlabel("Estimate ± 2 posterior sd" + ", in sds of the full model" * int(is_scaled))
+    right.set_xlabel("Estimate ± 2 posterior sd" + ", in full-model sds" * int(is_scaled))
     cut = f", the first {MOST_SHOWN} of {len(estimates):,}" if len(estimates) > MOST_SHOWN else ""
     lettered((left, right), (f"The {selected} model is selected", f"Estimates{cut}"))
     figure.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9)

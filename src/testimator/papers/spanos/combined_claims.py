@@ -79,9 +79,8 @@ def _worst_case(book: Book) -> None:
         table = book.open(f"simulations/{file}.csv", "combined")
         for estimator in "OLS", "GLS", "combined":
             id = f"sp-25-{estimator.lower()}-{fault}"
-            claim = (
-                f"The {estimator} estimator's bias when the truth is the dynamic regression (25)"
-            )
+            claim = f"The {estimator} estimator's bias in {design} samples, when the truth is the "
+            claim += "dynamic regression (25)"
             found = misses(under_25(table, estimator), "bias", 0)
             # In this design the pre-test nearly always picks GLS; and inconsistency implies bias.
             counter = "sp-25-" + ("ols" if estimator == "OLS" else "gls") + "-inconsistent"
