@@ -6,7 +6,8 @@ from markupsafe import Markup
 
 
 def mathml(tex: str, display: str = "inline") -> Markup:
-    return Markup(convert(tex, display=display))
+    # The converter makes \sim a letter, with no space around it.
+    return Markup(convert(tex, display=display).replace("<mi>&#x0007E;</mi>", "<mo>&#x223C;</mo>"))
 
 
 class _Renderer(mistune.HTMLRenderer):
