@@ -1,4 +1,4 @@
-"""Each analysis as a function, a command and an example, and then the whole workflow."""
+"""The whole workflow, and each analysis as a function, a command and an example."""
 
 import shutil
 import sys
@@ -17,20 +17,23 @@ ROOT = Path(__file__).parents[1]
 
 
 def jobs(times):
-    """Each at `times` its usual size."""
+    """A name, an analysis and its options, at `times` the usual size."""
     rng, frame = np.random.default_rng(times), regression_data(10_000 * times, 10, seed=times)
-    cases = pd.DataFrame(rng.integers(0, 6, (10_000 * times, 2)), columns=["a", "b"])
+    cases = pd.DataFrame(rng.integers(0, 6, (10_000 * times, 3)), columns=["a", "b", "c"])
     sample = regression_data(4000 * times, 20)
-    yield "regression", {"data": frame, "full": "y ~ .", "reduced": "y ~ x0 + x1"}
-    yield "table", {"data": cases, "rows": "a", "columns": "b"}
-    yield "means", {"data": frame.head(100 * times).abs(), "value": "y", "se": "x0"}
-    yield "draws", {"full": sample, "reduced": sample.iloc[:, :10]}
-    yield "check", {"data": frame, "model": "y ~ lag(y) + x0 + x1"}
-    yield "search", {"data": regression_data(1000 * times, 20), "full": "y ~ ."}
-    yield (
-        "search",
-        {"data": regression_data(2000, 50 * times), "full": "y ~ .", "method": "backward"},
-    )
+    pair = {"data": frame, "full": "y ~ .", "reduced": "y ~ x0 + x1"}
+    binary = frame.assign(y=(frame.y > 0) * 1)
+    few, many = regression_data(1000 * times, 20), regression_data(2000, 50 * times)
+    series = regression_data(200 * times, 3, real=2, seed=times)
+    yield "regression", "regression", pair
+    yield "logistic", "regression", pair | {"data": binary, "family": "binomial"}
+    yield "search", "search", {"data": few, "full": "y ~ ."}
+    yield "backward", "search", {"data": many, "full": "y ~ .", "method": "backward"}
+    yield "check", "check", {"data": frame, "model": "y ~ lag(y) + x0 + x1"}
+    yield "respecify", "respecify", {"data": series, "model": "y ~ ."}
+    yield "table", "table", {"data": cases, "rows": "a", "columns": "b", "given": "c"}
+    yield "means", "means", {"data": frame.head(100 * times).abs(), "value": "y", "se": "x0"}
+    yield "draws", "draws", {"full": sample, "reduced": sample.iloc[:, :10]}
 
 
 def add_example(folder, kind, options):
@@ -58,14 +61,14 @@ def main(project):
         show(name, time, time / unit, memory)
     show("analysis", "size", "function", "command", "example")
     for times in 1, 10:
-        for index, (kind, options) in enumerate(jobs(times)):
-            name = f"timed{times}_{index}"
+        for job, kind, options in jobs(times):
+            name = f"{job}{times}"
             arguments = add_example(project / "examples" / name, kind, options)
             function = seconds(lambda: getattr(testimator, kind)(**options).to_dict())  # noqa: B023
             command = seconds(partial(process, sys.executable, "-m", "testimator", *arguments))
             shape = " by ".join(f"{side:,}" for side in next(iter(options.values())).shape)
             show(
-                options.get("method", kind),
+                job,
                 shape,
                 function,
                 command,
