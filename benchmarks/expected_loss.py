@@ -1,7 +1,7 @@
 """Is `regression`'s expected loss honest? ./run python benchmarks/expected_loss.py [SAMPLES] [SEED]
 
-For each cell, the mean `expected_loss` over the mean real loss, and the coverage of the intervals
-and of predictions. The real loss is worked out here from the true coefficients.
+For each cell, the mean `expected_loss` over the mean real loss, and the coverage of the intervals.
+The real loss is worked out here from the true coefficients.
 """
 
 import sys
@@ -80,7 +80,7 @@ def cell(data, full, reduced, loss, signals, samples, rng):
     }
 
 
-def main(samples=400, seed=1):
+def main(samples=400, seed=2):
     rng, cells = np.random.default_rng(seed), []
     for (n, terms), loss, truth in product(SIZES, ("fit", "difference", "control"), TRUTHS):
         for kind, full, reduced in comparisons(terms):
@@ -92,11 +92,17 @@ def main(samples=400, seed=1):
     return pd.DataFrame(cells)
 
 
-if __name__ == "__main__":
+def summarise(table):
     show("comparison", "cells", "reported / real", "expected / real", "coverage")
     show(*["---"] * 5)
-    table = main(*map(int, sys.argv[1:]))
-    table.loc[table["is_hard"], "kind"] = "few degrees of freedom, or over ten terms dropped"
-    for kind, part in table.groupby("kind"):
+    hard = table["kind"].mask(
+        table["is_hard"], "either, with under 15 df or over ten terms dropped"
+    )
+    kinds = hard.mask(table["kind"] == "not nested", "not nested, `" + table["loss"] + "`")
+    for kind, part in table.groupby(kinds):
         ranges = (part[name].agg(["min", "max"]) for name in ("reported", "expected", "coverage"))
         show(kind, str(len(part)), *(f"{low:.2f} to {high:.2f}" for low, high in ranges))
+
+
+if __name__ == "__main__":
+    summarise(main(*map(int, sys.argv[1:])))
