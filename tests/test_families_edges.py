@@ -1,5 +1,7 @@
 """Binomial and Poisson data at the edges: few rows, many rows, extreme values, mistakes."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -149,3 +151,15 @@ def test_a_small_unsteady_search_lists_the_best_of_all():
         search(data, "binomial ~ . - poisson", top=k, family="binomial") for k in (3, 32)
     )
     assert best.models == whole.models[:3]
+
+
+def test_a_rough_loss_is_never_negative_nor_kept():
+    data = cases(60).assign(rare=np.arange(60) < 5)
+    data.loc[data.rare, "poisson"] = 0
+    models = Models(ModelFrame(as_data(data), ["poisson ~ rare"], family="poisson"))
+    problem = replace(flat_problem(models, model := models.model(0), has_prior=True), n0=1e-3)
+    assert problem.estimation(model, ceiling=-5) >= 0
+    groups = data.groupby("rare").poisson
+    shapes = groups.sum() + 1e-3 * groups.size() * data.poisson.mean()
+    exact = shapes @ (special.digamma(shapes + 1) - np.log(shapes)) / (1 + 1e-3)
+    assert problem.estimation(model) == approx(exact, abs=0.01)

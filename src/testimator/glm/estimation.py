@@ -47,14 +47,14 @@ def estimation_loss(fit: Fit, ceiling: float = np.inf) -> Estimation:
             half - series(replace(fit, design=fit.design.rows(rows), sample=sample))[0], NEGLIGIBLE
         )
     correction, error, spread = series(fit)
-    if error <= tolerance(half) or max(half - correction - error, 0) > ceiling:
-        return Estimation(half - correction, error)
+    if error <= tolerance(half) or half - correction - error > ceiling:
+        return Estimation(max(half - correction, 0.0), error)
     # A row whose linear predictor is well known is as good as normal, and the series serves for it.
     uncertain = np.flatnonzero(spread > min(WELL_KNOWN / 2, spread.max() / 100))
     rest = correction - series(fit, uncertain)[0] if len(uncertain) < len(spread) else 0.0
     integrated, standard_error = integrate(fit, uncertain, tolerance(half) / 4)
     if 3 * standard_error > error:
-        return Estimation(half - correction, error)
+        return Estimation(max(half - correction, 0.0), error)
     return Estimation(max(half - integrated - rest, 0.0), 3 * standard_error)
 
 
