@@ -20,7 +20,7 @@ from testimator.simulation.searches import expected_losses
 from testimator.submodels import backward, exact
 from testimator.submodels.space import LOSSES, Problem, Space
 
-DESIGNS = [(20, 3), (100, 4), (20, 7), (20, 13), (80, 21), (60, 40)]
+DESIGNS = [(20, 3), (100, 4), (20, 7), (20, 13), (60, 40)]
 TRUTHS = {
     "null": [0],
     "weak": [1.5],

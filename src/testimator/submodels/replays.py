@@ -23,7 +23,7 @@ LITTLE = 0.5
 
 def replicates(columns: int) -> int:
     """A loss sums over the columns, so a wide model needs fewer replays for the same precision."""
-    return int(np.clip(min(2500 / columns, 1e8 / columns**3), 2, 400))
+    return int(np.clip(min(2500 / columns, 4e7 / columns**3), 2, 400))
 
 
 def method_for(problem: Problem, exact_work: float | None) -> Method:
