@@ -72,7 +72,7 @@ simulations:
       AR(1) errors, rho 0.6: [1, -0.6, 0.6]
       no common factor: [1, 0.5, 0.6]
   consistency: {replicates: 200, n: 2000}  # The same truths, in long samples.
-  respecified: {replicates: 8000, per_stratum: 4}  # The same design; see docs/respecify.md.
+  respecified: {replicates: 6000, per_stratum: 3}  # The same design; see docs/respecify.md.
   mixing: {replicates: 6000, n: [20, 50, 100], rhos: [0.0, 0.1, 0.2, 0.3, 0.45, 0.6, 0.8], predictor_rho: 0.9}
   adequacy: {replicates: 2000, n: [30, 100, 1000]}  # Past n = 500, proportionally fewer replicates.
   rules:
