@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from support import ROOT
 
 from testimator import InputError, cli, examples, schemas
-from testimator.pipeline import stated
+from testimator.pipeline import reference, stated
+from testimator.saving import write_text
 
 MODELS = "full: y ~ x + c + factor(k)\nreduced: y ~ x\n"
 
@@ -129,7 +130,9 @@ def verdict(value, printed, **more):
     [
         ("estimate.year", "1829.15 1829 1.83e3 1829.1514", "1829.16 1829.150 1830 1829.1"),
         ("estimate.gnp", "-.036 \N{MINUS SIGN}0.04 -3.6% <0", "0.036 -.035 >0"),
+        ("estimate.gnp", "\N{EN DASH}0.036", "\N{EN DASH}0.035"),
         ("estimate.gnp.deflator", "0.12 0.13", "0.120 0.14"),
+        ("estimate.gnp.deflator", "<=.125 ≤.125 >=.125 ≥.12", "<.125 >.125 ≤.12 >=.13"),
         ("models.0.p", "<.001 0.000", "<.0001"),
         ("models.0.terms", "a,b", "a"),
         ("adequate", "no false", "true"),
@@ -151,7 +154,8 @@ def test_a_tolerance_replaces_the_rounding():
     ("value", "printed", "message"),
     [
         ("estimate.yaer", "1", "'estimate.yaer' is not in the result; did you mean 'year'?"),
-        ("models.1.p", "1", "'models' has 0"),
+        ("coefficients.year", "1", "did you mean 'estimate.year'?"),
+        ("models.1.terms", "1", "'models' has 0"),
         ("estimate", "1", "holds several values"),
         ("test", "1", "has no value"),
         ("estimate.year", "1,829", "must be a number"),
@@ -160,6 +164,28 @@ def test_a_tolerance_replaces_the_rounding():
 def test_a_claim_that_cannot_be_judged_is_a_mistake(value, printed, message):
     with pytest.raises(InputError, match=f"example.yaml, claim 1: .*{re.escape(message)}"):
         verdict(value, printed)
+
+
+def test_the_mistakes_of_several_claims_are_named_at_once():
+    sound = {"paper": "P", "claim": "C", "value": "selected", "printed": "full", "note": ""}
+    claims = [sound, *[sound | {"value": "chosen"}] * 7]
+    with pytest.raises(InputError, match=r"yaml, claim 2: .*Also claim 6: .*Also 2 more$"):
+        stated.judge(claims, RESULT, Path("examples/e/example.yaml"))
+
+
+def test_added_claims_do_not_hide_the_others_from_verify(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    write_text('["claims.csv"]', "results/reference/index.json")
+    write_text("id,computed\npaper,1\nshipped/1,2\n", "results/reference/claims.csv")
+    write_text("{}", "results/mine/example.json")
+    for rows, status, message in (
+        ("paper,1\nmine/1,a\nshipped/1,2", 0, "not compared: mine"),
+        ("paper,1\nmine/1,a\nshipped/1,3", 1, "row 4, column computed: 3"),
+        ("paper,1\nmine/1,2", 1, "the reference has 2 rows"),
+        ("paper,1\nanother,1\nshipped/1,2", 1, "has 3 rows"),
+    ):
+        write_text(f"id,computed\n{rows}\n", "results/claims.csv")
+        assert reference.verify() == status and message in capsys.readouterr().out
 
 
 def test_longleys_certified_values_are_reproduced():

@@ -36,6 +36,17 @@ def test_runs_that_are_cut_short_or_doubled_end_in_the_same_bytes(fresh, finishe
     ]
 
 
+@pytest.mark.parametrize("send", [os.killpg, os.kill])
+def test_an_interrupt_ends_calmly_and_leaves_no_blank_result(fresh, send):
+    fresh.add_example("typo", "kind: meens\n")
+    process = fresh.start("--prioritize", "results/typo/result.json")
+    wait_for(fresh / "results/typo/result.json", process)
+    send(process.pid, signal.SIGINT)
+    output = process.communicate()[0]
+    assert process.returncode == 130 and "Stopped." in output and "Error" not in output, output
+    assert all(fresh.results().values())
+
+
 def test_an_example_that_is_killed_spoils_nothing_else(fresh):
     (fresh / "src/testimator/analyses/doomed.py").write_text(
         "import os\n\ndef doomed():\n    os.kill(os.getpid(), 9)\n"

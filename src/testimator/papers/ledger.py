@@ -93,6 +93,7 @@ def markdown(claims: pd.DataFrame) -> str:
                 "Assumed": row.assumptions,
                 "Evidence": f"[{link}]({quote(link)})",
             }
-            lines += ["", f"**{row.where}: {row.claim}** (`{row.id}`)", ""]
+            title = f"{row.where}: {row.claim}" if row.where else row.claim
+            lines += ["", f"**{title}** (`{row.id}`)", ""]
             lines += [f"- {label}: {text}" for label, text in items.items() if text]
     return "\n".join(lines) + "\n"

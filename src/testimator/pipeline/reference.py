@@ -10,6 +10,7 @@ import pandas as pd
 from matplotlib.image import imread
 
 from testimator.arrays import Array
+from testimator.errors import listing
 from testimator.pipeline import RESULTS, housekeeping
 from testimator.saving import read_json, read_table, write_json, write_table
 
@@ -17,6 +18,7 @@ REFERENCE = RESULTS / "reference"
 INDEX = REFERENCE / "index.json"
 """The files that `refresh` made. Any other in that folder is the user's."""
 
+LEDGER = RESULTS / "claims.csv"
 FIGURES = ("figures/figure2.png",)
 RELATIVE, ABSOLUTE = 1e-6, 1e-10
 """Another processor rounds differently, and root finding and quadrature magnify that."""
@@ -57,7 +59,7 @@ def table_differences(found: pd.DataFrame, expected: pd.DataFrame) -> Iterator[s
         )
         return
     for column in expected:
-        ours, theirs = found[column], expected[column]
+        ours, theirs = found[column].reset_index(drop=True), expected[column]
         numbers = [pd.to_numeric(each, errors="coerce").astype(float) for each in (ours, theirs)]
         agrees = (
             np.isclose(numbers[0], numbers[1], RELATIVE, ABSOLUTE)
@@ -65,7 +67,13 @@ def table_differences(found: pd.DataFrame, expected: pd.DataFrame) -> Iterator[s
             | (ours.isna() & theirs.isna())
         )
         for row in np.flatnonzero(~agrees):
-            yield f"row {row + 2}, column {column}: {ours[row]}; the reference has {theirs[row]}"
+            line = found.index[row] + 2
+            yield f"row {line}, column {column}: {ours[row]}; the reference has {theirs[row]}"
+
+
+def without_added_claims(found: pd.DataFrame, expected: pd.DataFrame) -> pd.DataFrame:
+    """The ledger less the claims that examples have gained. Only their ids have a slash."""
+    return found[found["id"].isin(expected["id"]) | ~found["id"].str.contains("/")]
 
 
 def _differences(found: Path, expected: Path) -> list[str]:
@@ -75,8 +83,10 @@ def _differences(found: Path, expected: Path) -> list[str]:
         return ["has lost its reference"]
     if found.suffix == ".csv":
         try:
-            return list(table_differences(read_table(found), read_table(expected)))
-        except ValueError as error:
+            table, known = read_table(found), read_table(expected)
+            table = without_added_claims(table, known) if found == LEDGER else table
+            return list(table_differences(table, known))
+        except (ValueError, KeyError) as error:
             return [f"is no table: {error}"]
     ours, theirs = _ink(found), _ink(expected)
     is_alike = ours.shape == theirs.shape and np.abs(ours - theirs).sum() <= INK * theirs.sum()
@@ -101,6 +111,9 @@ def verify() -> int:
             print(f"{RESULTS / name}: {difference}")
         if len(differences) > MOST_SHOWN:
             print(f"{RESULTS / name}: and {len(differences) - MOST_SHOWN} more cells")
+    examples = {path.parent.name for path in RESULTS.glob("*/example.json")}
+    if added := sorted(examples - {Path(name).parent.name for name in names}):
+        print(f"Not in the reference, and so not compared: {listing(added)}.")
     limits = f"relative {RELATIVE:g}, absolute {ABSOLUTE:g}"
     print(f"{len(names) - differing} of {len(names)} files match {REFERENCE} ({limits}).")
     return 1 if differing or not names else 0

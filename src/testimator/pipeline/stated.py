@@ -1,6 +1,8 @@
 """The claims that an example states, judged against its result, as rows of the ledger."""
 
 import difflib
+import operator
+import re
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
@@ -9,6 +11,7 @@ from typing import Any
 from testimator import schemas
 from testimator.errors import InputError, listing
 from testimator.papers import ledger
+from testimator.pipeline.report.tables import leaves
 from testimator.saving import read_json
 
 _TEXT = {"type": "string", "minLength": 1}
@@ -19,39 +22,56 @@ SCHEMA: dict[str, Any] = {
     "required": ["paper", "claim", "printed", "value"],
     "additionalProperties": False,
 }
+MOST_MISTAKES = 5
+_BOUNDS = {
+    **dict.fromkeys(("<=", "≤"), operator.le),
+    **dict.fromkeys((">=", "≥"), operator.ge),
+    "<": operator.lt,
+    ">": operator.gt,
+}
 
 
 def judge(claims: Any, result: dict[str, Any], file: Path) -> list[ledger.Claim]:
     """`file` is the example.yaml that states the claims."""
     if not isinstance(claims, list):
         raise InputError(f"{file}: key 'claims' must be a list, each item starting with '- '")
-    name, rows = file.parent.name, []
+    rows, mistakes = [], []
     for number, claim in enumerate(claims, 1):
-        source = f"{file}, claim {number}"
-        if not isinstance(claim, dict):
-            raise InputError(f"{source}: expected the keys {listing(SCHEMA['required'])}")
-        schemas.validate(claim, SCHEMA, source)
         try:
-            found = _compare(claim, look_up(result, claim["value"]))
+            rows.append(_row(claim, result, file.parent.name, number))
         except InputError as error:
-            raise InputError(f"{source}: {error}") from error
-        assumed = claim.get("assumptions", "")
-        rows.append(
-            ledger.Claim(
-                id=f"{name}/{number}",
-                paper=claim["paper"],
-                where=claim.get("where", ""),
-                claim=claim["claim"],
-                printed=claim["printed"],
-                computed=found.computed,
-                verdict=ledger.verdict(found, [assumed] if assumed else []),
-                evidence=f"results/{name}/result.json",
-                tolerance=found.tolerance,
-                assumptions=assumed,
-                note=claim.get("note", ""),
-            )
-        )
+            mistakes.append(str(error))
+    if mistakes:
+        more = len(mistakes) - MOST_MISTAKES
+        mistakes[MOST_MISTAKES:] = [f"{more} more"] if more > 0 else []
+        raise InputError(f"{file}, {'. Also '.join(mistakes)}")
     return rows
+
+
+def _row(claim: Any, result: dict[str, Any], example: str, number: int) -> ledger.Claim:
+    source = f"claim {number}"
+    if not isinstance(claim, dict):
+        raise InputError(f"{source}: expected the keys {listing(SCHEMA['required'])}")
+    claim = {key: text for key, text in claim.items() if text != ""}
+    schemas.validate(claim, SCHEMA, source)
+    try:
+        found = _compare(claim, look_up(result, claim["value"]))
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
+    assumed = claim.get("assumptions", "")
+    return ledger.Claim(
+        id=f"{example}/{number}",
+        paper=claim["paper"],
+        where=claim.get("where", ""),
+        claim=claim["claim"],
+        printed=claim["printed"],
+        computed=found.computed,
+        verdict=ledger.verdict(found, [assumed] if assumed else []),
+        evidence=f"results/{example}/result.json",
+        tolerance=found.tolerance,
+        assumptions=assumed,
+        note=claim.get("note", ""),
+    )
 
 
 def collect(files: Iterable[Path]) -> list[ledger.Claim]:
@@ -69,8 +89,10 @@ def look_up(result: Any, path: str) -> Any:
         keys = list(node) if isinstance(node, dict) else []
         if not (fitting := [key for key in keys if f"{rest}.".startswith(f"{key}.")]):
             close = difflib.get_close_matches(rest.partition(".")[0], keys, 1)
-            hint = f"did you mean {close[0]!r}?" if close else f"{passed} has {listing(keys, 40)}"
-            hint = hint if keys else f"{passed} has no parts"
+            if close := close or _ending_alike(result, path):
+                hint = f"did you mean {' or '.join(map(repr, close[:3]))}?"
+            else:
+                hint = f"{passed} has {listing(keys, 40) if keys else 'no parts'}"
             raise InputError(f"the path {path!r} is not in the result; {hint}")
         key = max(fitting, key=len)
         node, rest, passed = node[key], rest[len(key) + 1 :], repr(key)
@@ -80,6 +102,13 @@ def look_up(result: Any, path: str) -> Any:
         parts = node if isinstance(node, dict) else range(len(node))
         raise InputError(f"the path {path!r} holds several values; add one of {listing(parts)}")
     return node
+
+
+def _ending_alike(result: Any, path: str) -> list[str]:
+    """The result's paths with the same last key, such as estimate.year for coefficients.year."""
+    last = path.rpartition(".")[2]
+    paths = (each for each, _ in leaves(result) if f".{each}".endswith(f".{last}"))
+    return [] if last.isdigit() else sorted(paths, key=lambda each: each.count("."))
 
 
 def _is_text(value: Any) -> bool:
@@ -98,9 +127,8 @@ def _compare(claim: dict[str, str], value: Any) -> ledger.Finding:
         return ledger.Finding(text, "".join(text.split()) == "".join(printed.split()), "exact")
 
     exact = Decimal(repr(value))
-    if printed[0] in "<>":
-        bound = _number("printed", printed[1:])
-        holds = exact < bound if printed[0] == "<" else exact > bound
+    if sign := next(filter(printed.startswith, _BOUNDS), None):
+        holds = _BOUNDS[sign](exact, _number("printed", printed.removeprefix(sign)))
         return ledger.Finding(f"{value:.4g}", holds, "exact")
     number = _number("printed", printed)
     _, digits, exponent = number.as_tuple()
@@ -118,7 +146,7 @@ def _compare(claim: dict[str, str], value: Any) -> ledger.Finding:
 def _number(key: str, text: str) -> Decimal:
     """With the digits as they were printed: 0.50 claims more than 0.5."""
     try:
-        number = Decimal(text.replace("\N{MINUS SIGN}", "-").removesuffix("%"))
+        number = Decimal(re.sub("[\N{MINUS SIGN}\N{EN DASH}]", "-", text).removesuffix("%"))
         if number.is_finite() and abs(number.adjusted()) < 400:
             return number.scaleb(-2) if text.endswith("%") else number
     except InvalidOperation:

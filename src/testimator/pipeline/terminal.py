@@ -87,16 +87,27 @@ def conclude(messages: list[str], status: int) -> int:
 
 
 def main(arguments: Sequence[str]) -> int:
-    command = [sys.executable, "-m", "snakemake", "--nolock", *arguments]
+    command = [sys.executable, "-m", "testimator.pipeline.launch", "--nolock", *arguments]
+    opening, messages, is_stopped = [], None, False
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, errors="replace") as child:
+
+        def stop(*_: object) -> None:
+            nonlocal is_stopped
+            is_stopped = True
+            child.send_signal(signal.SIGINT)
+
         for number in signal.SIGINT, signal.SIGTERM:
-            signal.signal(number, lambda *_: child.send_signal(signal.SIGINT))
+            signal.signal(number, stop)
         lines: Iterator[str] = iter(child.stderr or [])
-        opening = []
         for line in lines:
             opening.append(line)
             if line.startswith(STARTED):
-                return conclude(follow(logged(chain(opening, lines))), child.wait())
+                messages = follow(logged(chain(opening, lines)))
+    if is_stopped and child.returncode:
+        say("Stopped. The next ./run computes what is left.")
+        return 128 + signal.SIGINT
+    if messages is not None:
+        return conclude(messages, child.returncode)
     if not child.returncode and any(line.startswith(IDLE) for line in opening):
         say(f"{IDLE}.")
         return conclude([], 0)
