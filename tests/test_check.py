@@ -181,3 +181,8 @@ def test_the_nile_has_a_shift_and_no_steady_decline():
     nile = ROOT / "examples/nile/flow.csv"
     assert check(nile, "flow ~ year", "year").adequate is False
     assert check(nile, "flow ~ I(year > 1898)", "year").adequate is True
+
+
+def test_a_shift_is_named_when_the_predictor_is_time():
+    nile = check(ROOT / "examples/nile/flow.csv", "flow ~ year", order_by="year")
+    assert "constancy over time" in nile.in_doubt

@@ -44,13 +44,13 @@ def blame(
         residuals = residuals - np.repeat(means, sizes)
 
     blocks = _of_mean(battery, fitted, rejected)
-    named += _standing(blocks, residuals, battery.df, at_least_one=not named)
+    named += _standing(blocks, residuals, battery.df, layout.is_dated, at_least_one=not named)
     residuals = _left(residuals, list(blocks.values()))[0]
     residuals = residuals / (residuals.std() or 1)
 
     size = battery.size(residuals)
     blocks = _of_variance(battery, fitted, rejected, size)
-    named += _standing(blocks, size, battery.df - 1, at_least_one=not named)
+    named += _standing(blocks, size, battery.df - 1, layout.is_dated, at_least_one=not named)
 
     if tests.NORMALITY in rejected:
         absolute = battery.about_the_mean(np.abs(residuals))
@@ -107,7 +107,9 @@ def _left(target: Array, blocks: list[Array]) -> tuple[Array, int]:
     return target - slopes @ probes, int(rank)
 
 
-def _standing(blocks: dict[str, Array], target: Array, df: int, at_least_one: bool) -> list[str]:
+def _standing(
+    blocks: dict[str, Array], target: Array, df: int, is_dated: bool, at_least_one: bool
+) -> list[str]:
     """The assumptions whose probes matter given the others', the strongest first.
 
     What needs no order stands by itself, since the order of the rows may merely follow it.
@@ -123,4 +125,8 @@ def _standing(blocks: dict[str, Array], target: Array, df: int, at_least_one: bo
     jointly = {name: evidence(name, [each for each in blocks if each != name]) for name in blocks}
     ranked = sorted(blocks, key=jointly.__getitem__)
     counted = jointly | {name: evidence(name, []) for name in blocks if name in ORDER_FREE}
-    return [name for name in ranked if counted[name][0] <= STILL_REJECTS] or ranked[:at_least_one]
+    standing = [name for name in ranked if counted[name][0] <= STILL_REJECTS]
+    if is_dated and standing and jointly[ranked[0]][0] > STILL_REJECTS:
+        # The probes explain each other, as when the predictor is time: name the strongest too.
+        standing.append(min(blocks, key=lambda name: evidence(name, [])))
+    return standing or ranked[:at_least_one]

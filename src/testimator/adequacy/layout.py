@@ -23,6 +23,8 @@ class Layout:
     lags: tuple[int, ...] = ()
     """Those at which dependence is probed together."""
     seasonal_lag: int | None = None
+    is_dated: bool = False
+    """Whether a column gave the order, which is then no accident of sorting."""
 
     @classmethod
     def in_time(

@@ -1,6 +1,7 @@
 """From a model frame and a fit to an `Adequacy`: every analysis checks its model through here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -38,6 +39,7 @@ def layout_of(
         return Layout(units=frame.units)
     df = frame.n - (len(frame.columns) if size is None else size)
     layout = Layout.in_time(frame.periods, df, frame.units, frame.times, lags, frame.season)
+    layout = replace(layout, is_dated=frame.order_by is not None)
     if lags is not None and lags not in layout.lags:
         frame.data.notice(f"The rows allow dependence to be probed to lag {len(layout.lags)} only.")
     return layout
