@@ -14,6 +14,7 @@ from support import ROOT
 
 from testimator import InputError, cli, examples, schemas
 from testimator.pipeline import reference, stated
+from testimator.pipeline.step import Step
 from testimator.saving import write_text
 
 MODELS = "full: y ~ x + c + factor(k)\nreduced: y ~ x\n"
@@ -80,6 +81,24 @@ def test_the_words_mean_what_they_do_in_the_command(folder, capsys, data, lines,
 def test_a_pattern_names_files_as_in_a_shell(folder):
     example = load("kind: draws\nfull: full-*.csv\nreduced: reduced.csv")
     assert list(map(str, examples.files(example))) == ["full-1.csv", "full-2.csv", "reduced.csv"]
+
+
+def test_paths_start_from_where_a_linked_folder_really_is(folder):
+    Path("study/example").mkdir(parents=True)
+    Path("linked").symlink_to("study/example")
+    files = schemas.named_files(Path("linked/example.yaml"), ["../data.csv", "own.csv"])
+    assert files == [Path("study/data.csv"), Path("linked/own.csv")]
+
+
+def test_a_script_names_the_ending_that_an_output_needs(folder):
+    result = examples.analyse(load(f"kind: regression\ndata: data.csv\n{MODELS}"))
+    for name, content, ending in (
+        ("table.tex", result.to_frame(), ".csv or .json"),
+        ("result.csv", result.to_dict(), ".json"),
+        ("figure.csv", result.plot(), "png"),
+    ):
+        with pytest.raises(InputError, match=f"{name}: .*must end in .*{ending}"):
+            Step({}, {}).write(Path(name), content, None, "")
 
 
 @pytest.mark.parametrize(("word", "meant"), [("yes", True), ("false", False), ("No", False)])

@@ -96,8 +96,14 @@ def named_files(path: Path, value: Any) -> list[Path]:
         name = os.path.expanduser(name) if name.startswith("~/") else name
         is_pattern = not os.path.lexists(path.parent / name)
         fitting = sorted(glob.glob(name, root_dir=path.parent)) if is_pattern else []
-        files += [Path(os.path.normpath(path.parent / each)) for each in fitting or [name]]
+        files += [_plain(path.parent / each) for each in fitting or [name]]
     return files
+
+
+def _plain(path: Path) -> Path:
+    """The same file, named without "..", which after a link does not lead back the same way."""
+    short, real = os.path.normpath(path), os.path.realpath(path)
+    return Path(short if os.path.realpath(short) == real else os.path.relpath(real))
 
 
 def closed(schema: dict[str, Any]) -> dict[str, Any]:

@@ -28,6 +28,11 @@ def test_a_second_run_does_nothing(finished):
     assert "Nothing to be done" in output and "Open results/report.html" in output
 
 
+def test_a_run_for_another_target_does_not_offer_an_older_report(project):
+    project.edit("examples/nile/flow.csv", "1120", "1121")
+    assert project.run("results/hald/rules.csv").strip() == "Nothing to be done."
+
+
 def test_a_dry_run_changes_nothing(finished):
     def state():
         return {path: path.stat().st_mtime_ns for path in (finished / "results").rglob("*")}

@@ -89,12 +89,15 @@ class Step:
         """Text, a table, JSON or a figure."""
         if isinstance(content, str):
             saving.write_text(content, path)
-        elif path.suffix == ".csv":
-            saving.write_table(content, path)
+        elif hasattr(content, "savefig"):
+            content.save(path, truetype=False)
         elif path.suffix == ".json":
             saving.write_json(content, path)
+        elif path.suffix == ".csv" and hasattr(content, "to_csv"):
+            saving.write_table(content, path)
         else:
-            content.save(path, truetype=False)
+            ending = ".csv or .json" if hasattr(content, "to_csv") else ".json"
+            raise InputError(f"{path}: the name of this output must end in {ending}")
         print(f"Wrote {path}")
         self.made[path.as_posix()] = {"title": title, "code": place(by), "tables": tables or []}
 

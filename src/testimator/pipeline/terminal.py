@@ -61,14 +61,17 @@ def last_words(log: Path) -> str:
     return message if is_explained else text.rpartition("\n")[2] or "it was stopped"
 
 
-def report_is_current() -> bool:
-    """A run for one target may leave an older report behind."""
+def report_is_current(arguments: Sequence[str]) -> bool:
+    """A run for other targets may leave an older report behind."""
+    targets = {Path(word) for word in arguments if Path(word).is_relative_to(RESULTS)}
+    if targets and REPORT not in targets:
+        return False
     times = (path.stat().st_mtime for path in (RESULTS / "provenance").rglob("*.json"))
     return REPORT.is_file() and REPORT.stat().st_mtime >= max(times, default=0)
 
 
-def conclude(messages: list[str], status: int) -> int:
-    has_report = not status and report_is_current()
+def conclude(messages: list[str], status: int, arguments: Sequence[str]) -> int:
+    has_report = not status and report_is_current(arguments)
     if has_report:
         manifest = read_json(RESULTS / "manifest.json")
         print(file=sys.stderr)
@@ -107,10 +110,10 @@ def main(arguments: Sequence[str]) -> int:
         say("Stopped. The next ./run computes what is left.")
         return 128 + signal.SIGINT
     if messages is not None:
-        return conclude(messages, child.returncode)
+        return conclude(messages, child.returncode, arguments)
     if not child.returncode and any(line.startswith(IDLE) for line in opening):
         say(f"{IDLE}.")
-        return conclude([], 0)
+        return conclude([], 0, arguments)
     sys.stderr.writelines(opening)  # No job ran: this is a dry run or its like, or a refusal.
     return child.returncode
 
