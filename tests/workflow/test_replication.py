@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 
 import mpmath as mp
 import oracle
@@ -14,7 +15,7 @@ FIRST_ROW = {"x1": 7, "x2": 26, "x3": 6, "x4": 60}
 
 
 def test_the_run_matches_the_reference(finished):
-    assert "differ" not in finished.run("verify")
+    assert re.search(r"^(\d+) of \1 files match", finished.run("verify"), re.MULTILINE)
 
 
 def test_halds_rules_agree_with_high_precision(finished, cement):
