@@ -15,6 +15,7 @@ from shared import megabytes, regression_data, rounded, seconds, show
 from statsmodels.stats.meta_analysis import combine_effects
 
 import testimator
+from testimator import least_squares
 from testimator.papers.spanos import combined
 from testimator.simulation import tally
 
@@ -34,7 +35,11 @@ def regression():
     ratio("its peak memory beyond the data", "the same", *map(megabytes, jobs), unit="MB")
 
     small, formulas = regression_data(100, 5), ("y ~ x0 + x1 + x2 + x3 + x4", "y ~ x0 + x1")
-    compare = partial(testimator.regression, small, *formulas)
+
+    def compare(**options):
+        least_squares._even_quantiles.cache_clear()  # Else repeats would be quicker.
+        testimator.regression(small, *formulas, **options)
+
     anova = seconds(
         lambda: sm.stats.anova_lm(*(smf.ols(f, small).fit() for f in formulas[::-1])), 50
     )

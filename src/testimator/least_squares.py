@@ -6,7 +6,7 @@ columns have the lengths and angles of the original ones, so every model is fitt
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import special
@@ -224,10 +224,16 @@ def simulate_balanced(
     mean: Array, sd: float, n: int, within: Model, replicates: int, rng: np.random.Generator
 ) -> Response:
     """The same by a Latin hypercube. Under a fixed seed, an error of chance would be a bias."""
-    middles = (np.arange(replicates) + 0.5) / replicates
-    scores = special.ndtri(middles)
-    noise = rng.permuted(np.tile(scores / scores.std(), (within.size, 1)), axis=1).T
+    scores, unexplained = _even_quantiles(replicates, n - within.size)
+    noise = rng.permuted(np.tile(scores, (within.size, 1)), axis=1).T
     if replicates >= 10 * within.size:  # Then the columns can be made uncorrelated too.
         noise = noise @ invert(np.linalg.cholesky(noise.T @ noise / replicates).T)
-    unexplained = special.chdtri(n - within.size, middles)
     return Response(n, mean + sd * noise @ within.basis.T, sd**2 * unexplained)
+
+
+@lru_cache(maxsize=4)
+def _even_quantiles(count: int, df: int) -> tuple[Array, Array]:
+    """Of the normal and the chi-square. They cost more than the replays, which a grid repeats."""
+    middles = (np.arange(count) + 0.5) / count
+    scores = special.ndtri(middles)
+    return scores / scores.std(), special.chdtri(df, middles)
