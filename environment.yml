@@ -23,7 +23,6 @@ dependencies:
   - ipykernel==7.4.0
   - jinja2==3.1.6
   - jupyterlab==4.6.4
-  - mistune==3.4.0
   - nbclient==0.11.0
   - nbformat==5.11.1
   - pygments==2.21.0
@@ -44,6 +43,7 @@ dependencies:
       - snakefmt==2.1.0
       - fastjsonschema==2.22.2
       - latex2mathml==3.81.1
+      - mistune==3.4.0
       - pylatexenc==2.11
       - pyreadstat==1.3.9
       - flit-core==4.2.0

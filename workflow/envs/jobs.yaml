@@ -18,7 +18,6 @@ dependencies:
   - xarray==2026.9.0
   - ipykernel==7.4.0
   - jinja2==3.1.6
-  - mistune==3.4.0
   - nbclient==0.11.0
   - nbformat==5.11.1
   - pygments==2.21.0
@@ -27,4 +26,5 @@ dependencies:
       - fastjsonschema==2.22.2
       - pyreadstat==1.3.9
       - latex2mathml==3.81.1
+      - mistune==3.4.0
       - pylatexenc==2.11
