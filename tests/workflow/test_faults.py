@@ -123,3 +123,20 @@ def test_slurm_gives_the_local_results(fresh, finished, pytestconfig):
     assert "SLURM jobid" in (fresh / "results/logs/snakemake.log").read_text()
     ours, theirs = fresh.results(), finished.results()
     assert not [name for name in theirs if ours[name] != theirs[name]]
+
+
+def test_an_interrupt_amid_a_log_line_is_not_lost(tmp_path):
+    (tmp_path / "snakemake.py").write_text(
+        "import logging, signal, time\n"
+        "class Swallowing(logging.Handler):\n"
+        "    def emit(self, record):\n"
+        "        try:\n"
+        "            signal.raise_signal(signal.SIGINT)\n"
+        "        except BaseException:\n"
+        "            pass\n"
+        "logging.getLogger().addHandler(Swallowing())\n"
+        "logging.warning('Finished')\n"
+        "time.sleep(20)\n"
+    )
+    command = [sys.executable, "-m", "testimator.pipeline.launch"]
+    assert b"KeyboardInterrupt" in subprocess.run(command, cwd=tmp_path, capture_output=True).stderr

@@ -42,6 +42,13 @@ def clear_failures(jobs: Mapping[str, Sequence[str]]) -> None:
             remove(outputs)
 
 
+def clear_blanks() -> None:
+    """After an interrupt, which may end Snakemake before it can call `clear_failures`."""
+    planned = map(Path, read_json(PLANNED) if PLANNED.is_file() else [])
+    results = [path for path in planned if path.is_file() and path.suffix != ".log"]
+    remove([path for path in results if not path.stat().st_size])
+
+
 def clear_unfounded(records: Iterable[str]) -> None:
     """After a run that failed, remove whatever was made from a file that is now gone."""
     jobs = {path: provenance.read_record(path) for path in map(Path, records) if path.is_file()}

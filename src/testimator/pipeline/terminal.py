@@ -11,7 +11,7 @@ from pathlib import Path
 
 from testimator.errors import counted
 from testimator.pipeline import RESULTS
-from testimator.pipeline.housekeeping import FAILED
+from testimator.pipeline.housekeeping import FAILED, clear_blanks
 from testimator.pipeline.report.tables import tallied
 from testimator.pipeline.step import ERROR
 from testimator.saving import read_json
@@ -107,6 +107,7 @@ def main(arguments: Sequence[str]) -> int:
             if line.startswith(STARTED):
                 messages = follow(logged(chain(opening, lines)))
     if is_stopped and child.returncode:
+        clear_blanks()
         say("Stopped. The next ./run computes what is left.")
         return 128 + signal.SIGINT
     if messages is not None:
