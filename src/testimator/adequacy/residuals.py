@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from testimator.arrays import Array, Numbers, squared_norm
-from testimator.least_squares import BLOCK_ROWS, Fit
+from testimator.least_squares import BLOCK_ROWS
 
 
 @dataclass
@@ -24,14 +24,6 @@ class Regression:
     spans_constant: bool = True
     centred: Array | None = None
     """The centred design, if it is small enough to keep."""
-
-    @classmethod
-    def of_fit(cls, fit: Fit, columns: Sequence[Array], y: Array) -> "Regression":
-        """`columns` are those of the fit's triangle."""
-        model = fit.model
-        own = [columns[index] for index in model.columns]
-        whiten, constant = model.inverse_root, (model.has_intercept, model.spans_constant)
-        return cls(y, own, model.centre, whiten, whiten @ fit.effects, *constant)
 
     @classmethod
     def of_batch(cls, y: Array, *predictors: Array, intercept: bool = True) -> "Regression":

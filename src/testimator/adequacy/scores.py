@@ -10,7 +10,15 @@ import numpy as np
 from scipy import special
 
 from testimator.adequacy.auxiliary import stacked, standardise, sweep
-from testimator.adequacy.battery import FARTHEST, MOST_PREDICTORS, ROWS_PER_PREDICTOR
+from testimator.adequacy.battery import (
+    FARTHEST,
+    FIRST_LAG,
+    MOST_PREDICTORS,
+    ROWS_PER_PREDICTOR,
+    SEASONAL_LAG,
+    TREND,
+    UNITS,
+)
 from testimator.adequacy.calibration import Findings, Test
 from testimator.adequacy.layout import Layout
 from testimator.arrays import Array, Numbers, squared_norm
@@ -27,11 +35,7 @@ SQUARES = Test("mean: squared predictors", "linearity")
 OVERDISPERSION = Test("overdispersion", "dispersion", 1.2)
 UNDERDISPERSION = Test("underdispersion", "dispersion", 0.3)
 ZEROS = Test("excess zeros", "share of zeros", 0.8)
-UNITS = Test("mean: units", "independence")
-FIRST_LAG = Test("mean: lagged residual", "independence", 0.8, needs_order=True)
 LAGS = Test("mean: all lags", "independence", 0.4, needs_order=True)
-SEASONAL_LAG = Test("mean: seasonal lag", "independence", 0.5, needs_order=True)
-TREND = Test("mean: trend", "constancy over time", 0.6, needs_order=True)
 SHIFT = Test("mean: shift", "constancy over time", 0.4, needs_order=True)
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypeAlias
 from testimator import options
 from testimator.formulas.responses import FAMILIES
 from testimator.options import Option
+from testimator.results.inference import INTERVALS
 
 OrderBy: TypeAlias = Annotated[
     str | None, Option("a time column, for lags and the tests of order", options.COLUMN)
@@ -21,7 +22,7 @@ Weights: TypeAlias = Annotated[
 Predict: TypeAlias = Annotated[Any, Option("a table of new rows to predict", options.FILE)]
 Interval: TypeAlias = Annotated[
     str,
-    Option("for a mean response, or for a new one", options.one_of("confidence", "prediction")),
+    Option("for a mean response, or for a new one", options.one_of(*INTERVALS)),
 ]
 Level: TypeAlias = Annotated[float, Option("of the predictions' intervals", options.NUMBER)]
 LOSS_HELP = "what the estimate is for; `fit` is the one for predicting"

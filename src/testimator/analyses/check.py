@@ -4,7 +4,7 @@ from testimator import options
 from testimator.analyses import _likelihood
 from testimator.analyses._checking import MOST_LAGS, check_fit, has_order
 from testimator.analyses._checking_counts import check_counts
-from testimator.analyses._shared import Family
+from testimator.analyses._shared import Family, Panel
 from testimator.errors import InputError
 from testimator.formulas.frame import ROWS_AS_TIME, ModelFrame
 from testimator.formulas.models import Models
@@ -21,9 +21,7 @@ def check(
     order_by: Annotated[
         str | None, Option("a column of numbers or dates; else the rows' order", options.COLUMN)
     ] = None,
-    panel: Annotated[
-        str | None, Option("a column of units; time stays within each", options.COLUMN)
-    ] = None,
+    panel: Panel = None,
     unordered: Annotated[
         bool, Option("the rows have no order: leave out the tests of it", options.FLAG)
     ] = False,
